@@ -36,6 +36,8 @@ type Swath = z.infer<typeof swathSchema>;
 export const gradeChecksSchema = z.object({
   overall: meansSchema,
   domains: z.array(meansSchema),
+  /** The declustered samples stand for the ground of the blocks. Absent where they stand for the drilled ground alone. */
+  isSameGround: z.literal(true).optional(),
   swaths: z.array(swathSchema),
   histogram: z.object({ edges: float64s, blocks: float64s, samples: float64s }),
   variances: z.object({ blocks: anyNumber, samples: anyNumber }),
@@ -61,7 +63,7 @@ export interface CheckInputs {
   /** The row of the block that each sample lies in; −1 outside the estimated volume. */
   sampleRows: Int32Array;
   sampleDomains: Int32Array;
-  /** Declustering weights. */
+  /** The estimated ground that each sample stands for, which one outside the blocks can too. */
   sampleWeights: Float64Array;
   /** The variance of true blocks over that of the samples. */
   varianceRatio?: number;
@@ -80,7 +82,7 @@ export function roughQuantile(values: ArrayLike<number>, share: number): number 
   return quantilesOf(probes, [share])[0];
 }
 
-/** Sums over the blocks and the samples of each group. */
+/** Sums over the blocks and the samples of each group. Without `sampleGroups`, a sample is in its block's, if it has one. */
 function sumByGroup(
   inputs: CheckInputs,
   groupCount: number,
@@ -104,9 +106,9 @@ function sumByGroup(
     nearestMetal[group] += fraction[row] * nearest[row];
   }
   for (const [sample, row] of sampleRows.entries()) {
-    if (row < 0) continue;
+    if (row < 0 && !sampleGroups) continue;
     const group = sampleGroups?.[sample] ?? groupAt(row);
-    sampleCount[group]++;
+    if (row >= 0) sampleCount[group]++;
     weight[group] += sampleWeights[sample];
     sampleMetal[group] += sampleWeights[sample] * samples.values[sample];
   }
@@ -142,8 +144,7 @@ function swathAlong(axis: number, inputs: CheckInputs): Swath {
 }
 
 export function checkGrade(inputs: CheckInputs): GradeChecks {
-  const { estimate, fraction, density, samples, varianceRatio } = inputs;
-  const weights = inputs.sampleWeights.map((weight, sample) => (inputs.sampleRows[sample] < 0 ? 0 : weight));
+  const { estimate, fraction, density, samples, sampleWeights: weights, varianceRatio } = inputs;
   const [ofBlocks, ofSamples] = [momentsOf(estimate, fraction), momentsOf(samples.values, weights)];
   const floor = Math.min(0, ofBlocks.min || 0);
   const top = roughQuantile(estimate, 0.995) || 0;
@@ -158,8 +159,9 @@ export function checkGrade(inputs: CheckInputs): GradeChecks {
       ? blockDistribution(samples.values, weights, varianceRatio)
       : undefined;
   return {
-    overall: sumByGroup(inputs, 1, () => 0)[0],
+    overall: sumByGroup(inputs, 1, () => 0, new Int32Array(weights.length))[0],
     domains: sumByGroup(inputs, inputs.domainCount, (row) => inputs.domains[row], inputs.sampleDomains),
+    isSameGround: true,
     swaths: [0, 1, 2].map((axis) => swathAlong(axis, inputs)),
     histogram: {
       edges,

@@ -23,13 +23,15 @@ function numberCells(keys: Float64Array): Int32Array {
  * Cell declustering (Deutsch 1989): every occupied cell weighs the same, and its samples share that weight, in
  * proportion to their `lengths` if they have any. `axes` holds one array a coordinate, with no missing value, and
  * `cell` one size an axis. The weights average 1.
+ * With `volumes`, a cell weighs the sum of its samples' volumes instead.
  */
-export function declusterWeights(axes: Numbers[], cell: number[], lengths?: Numbers): Float64Array {
+export function declusterWeights(axes: Numbers[], cell: number[], lengths?: Numbers, volumes?: Numbers): Float64Array {
   const count = axes[0].length;
   const ranges = axes.map((axis) => momentsOf(axis));
   const weights = new Float64Array(count);
   const keys = new Float64Array(count);
   const lengthIn = new Float64Array(count);
+  const cellWeight = new Float64Array(count);
   const lengthOf = lengths ?? new Float64Array(count).fill(1);
   for (let origin = 0; origin < ORIGINS; origin++) {
     keys.fill(0);
@@ -47,8 +49,10 @@ export function declusterWeights(axes: Numbers[], cell: number[], lengths?: Numb
       occupied = Math.max(occupied, cells[row] + 1);
       lengthIn[cells[row]] += lengthOf[row];
     }
-    const perCell = count / (ORIGINS * occupied);
-    for (let row = 0; row < count; row++) weights[row] += (perCell * lengthOf[row]) / lengthIn[cells[row]];
+    cellWeight.fill(volumes ? 0 : count / (ORIGINS * occupied));
+    if (volumes) for (let row = 0; row < count; row++) cellWeight[cells[row]] += volumes[row] / ORIGINS;
+    for (let row = 0; row < count; row++)
+      weights[row] += (cellWeight[cells[row]] * lengthOf[row]) / lengthIn[cells[row]];
   }
   return weights;
 }

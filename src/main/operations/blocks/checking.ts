@@ -1,22 +1,25 @@
 import { checkGrade, MEAN_TOLERANCE, type Means } from '@engine/blocks/checks';
 import { firstRowFrom, GridFrame } from '@engine/blocks/grid';
+import { groundWeights } from '@engine/blocks/influence';
 import type { BlockColumn } from '@engine/blocks/layout';
 import type { Samples } from '@engine/blocks/samples';
 import { corePart, coverageOf } from '@engine/drillholes/core';
 import { pointsOf } from '@engine/geology/geology';
 import { fitVariogram } from '@engine/geostats/fit-variogram';
 import { completeModel, meanGammaInBlock, totalSill, typedModelSchema } from '@engine/geostats/variogram-model';
-import { cellWeights, sparseSpacing } from '@engine/statistics/table-weights';
+import { lengthsOf, sparseSpacing } from '@engine/statistics/table-weights';
 import { gather, rowsWhere } from '@shared/arrays';
 import { hasPart } from '@shared/items';
 import { formatShare } from '@shared/number-format';
-import { coordinateColumns, findColumn, numbersByRole, requireNumbers, takeRows, type Table } from '@shared/table';
+import { coordinateColumns, findColumn, takeRows } from '@shared/table';
 import type { ProjectReader } from '../../project/reader';
 import type { Frame, Grade } from './grades';
 import type { Checked } from './parts';
 import { samplesOf } from './sources';
 
 const FEWEST_FOR_VARIOGRAM = 30;
+/** A wider cell would mix holes on the regular pattern, and lend the weight of a barren fringe to the ore beside it. */
+const CELL_OVER_SPACING = 0.5;
 
 /** The estimated row that each point lies in, or −1. With `domains`, it must be the point's own domain's. */
 function rowsOfPoints(frame: Frame, estimate: Float32Array, points: Float64Array, domains?: Int32Array): Int32Array {
@@ -29,18 +32,6 @@ function rowsOfPoints(frame: Frame, estimate: Float32Array, points: Float64Array
     }
     return -1;
   });
-}
-
-/** The user's own declustering weights where every sample has one; otherwise cells as wide as the sparse drilling. */
-function declusteringWeights(table: Table, target: string, domains: Int32Array, names: string[]): Float64Array {
-  const own = numbersByRole(table, 'weight')?.values;
-  if (own?.every((weight) => weight >= 0)) return own;
-  const { values } = requireNumbers(table, target);
-  const byDomain =
-    names.length > 1 ? { kind: 'text' as const, name: 'domain', codes: domains, levels: names } : undefined;
-  return cellWeights(table, values, { size: sparseSpacing(table, values), domains: byDomain }).map(
-    (weight) => weight || 0,
-  );
 }
 
 /** By Krige's relation, from the model's own variogram if the user gave it one, and otherwise from one fitted here. */
@@ -79,6 +70,7 @@ export async function checkEstimate(
   const samples = samplesOf(source, target, (row) => sampleDomains[row] >= 0);
   const own = gather(sampleDomains, samples.rows);
   const sampleRows = rowsOfPoints(frame, estimate, samples.points, frame.settings.domain ? undefined : own);
+  const table = takeRows(source.table, samples.rows);
   const checks = checkGrade({
     ...occupancy,
     grid: site.grid,
@@ -90,10 +82,11 @@ export async function checkEstimate(
     sampleRows,
     sampleDomains: own,
     varianceRatio: blockVarianceRatio(frame, source, samples),
-    sampleWeights:
-      own.length > 0
-        ? declusteringWeights(takeRows(source.table, samples.rows), target, own, domains.names)
-        : new Float64Array(0),
+    sampleWeights: groundWeights(
+      { ...occupancy, grid: site.grid, estimate },
+      { points: samples.points, domains: own, lengths: lengthsOf(table) },
+      CELL_OVER_SPACING * sparseSpacing(table),
+    ),
   });
   return { ...checks, column, unassayed: await unassayedCore(frame, grade, project) };
 }
@@ -104,7 +97,11 @@ export function departures({ blocks, declustered, nearest }: Means): { decluster
   return { declustered: from(declustered), nearest: from(nearest) };
 }
 
-export const isFlagged = (departure: number): boolean => Math.abs(departure) > MEAN_TOLERANCE;
+/** Only a reference for the same ground as the blocks can show that they are biased. */
+export function isFlagged(means: Means, { isSameGround }: Checked): boolean {
+  const { declustered, nearest } = departures(means);
+  return (isSameGround ? [declustered, nearest] : [nearest]).some((departure) => Math.abs(departure) > MEAN_TOLERANCE);
+}
 
 /** What the checks found that a reader of the result must be told. */
 export function findingsOn({ title }: BlockColumn, checked: Checked, domainNames: string[]): string[] {
@@ -115,11 +112,8 @@ export function findingsOn({ title }: BlockColumn, checked: Checked, domainNames
     );
   return groups.flatMap(([subject, means]) => {
     const { declustered, nearest } = departures(means);
-    if (!isFlagged(declustered) && !isFlagged(nearest)) return [];
+    if (!isFlagged(means, checked)) return [];
     const gap = (share: number): string => `${formatShare(Math.abs(share))} ${share > 0 ? 'above' : 'below'}`;
-    const both = `${subject}: the blocks' mean is ${gap(declustered)} the declustered samples and ${gap(nearest)} nearest neighbour.`;
-    return isFlagged(nearest)
-      ? both
-      : `${both} Only the second covers the same ground as the blocks, which reach beyond the holes.`;
+    return `${subject}: the blocks' mean is ${gap(declustered)} the declustered samples and ${gap(nearest)} nearest neighbour.`;
   });
 }

@@ -21,7 +21,7 @@ export const signedShare = (share: number): string => `${share >= 0.0005 ? '+' :
 export function meansTable({ title, unit }: BlockColumn, checked: Checked, domainNames: string[]): TablePanel {
   const rowOf = (name: string, means: Means): Cell[] => {
     const { declustered, nearest } = departures(means);
-    const verdict = means.blockCount === 0 ? null : isFlagged(declustered) || isFlagged(nearest) ? 'flagged' : 'agrees';
+    const verdict = means.blockCount === 0 ? null : isFlagged(means, checked) ? 'flagged' : 'agrees';
     return [
       name,
       means.blockCount,
@@ -34,11 +34,14 @@ export function meansTable({ title, unit }: BlockColumn, checked: Checked, domai
       verdict,
     ];
   };
+  const tolerance = formatShare(MEAN_TOLERANCE, 0);
   const domains = domainNames.length > 1 ? domainNames.map((name, domain) => rowOf(name, checked.domains[domain])) : [];
   return {
     type: 'table',
     title: `Global mean of ${title}`,
-    note: `Blocks are weighted by volume, and the samples are those inside them. A difference past ${formatShare(MEAN_TOLERANCE, 0)} is flagged.`,
+    note: checked.isSameGround
+      ? `Blocks are weighted by volume, and samples by the blocks around them. A difference past ${tolerance} is flagged.`
+      : `A difference from nearest neighbour past ${tolerance} is flagged. These declustered samples stand for the drilled ground alone: estimate again to compare them with the blocks.`,
     wide: true,
     columns: [
       { title: 'Domain' },

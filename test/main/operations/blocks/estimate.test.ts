@@ -89,12 +89,6 @@ describe('estimate', () => {
     });
   });
 
-  it('flags a mean that strays from the samples', async () => {
-    const project = await slab({ gradeAt: (x) => (x < 25 ? 9 : 1) });
-    const { notices } = await estimate(project, { count: [2, 10, 4] });
-    expect(notices).toContainEqual(expect.stringMatching(/mean is .*% below the declustered samples/));
-  });
-
   it('offers to train again without what a block cannot know', async () => {
     const project = await slab();
     await project.run('train', {
