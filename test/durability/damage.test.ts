@@ -71,8 +71,8 @@ beforeEach(() => {
 });
 afterAll(() => rmSync(home, { recursive: true }));
 
-describe.skipIf(!onLinux)('a full disk', () => {
-  // A limit on file size fails a write part of the way through, as a full disk does, and needs no privileges.
+describe.skipIf(!onLinux)('a limit on the size of files', () => {
+  // It fails a write part of the way through, as a full disk does, and needs no privileges.
   const roomFor = (bytes: number) => ['prlimit', `--fsize=${bytes}`];
 
   test('refuses an import and keeps the project', () => {

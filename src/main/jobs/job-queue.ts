@@ -72,9 +72,11 @@ export class JobQueue {
       this.update(id, { stage: 'Saving', secondsLeft: undefined });
       // An export changes nothing in the project, and so works on one that is read-only.
       if (Object.keys(changes).length === 0) await outputs.publish();
-      else await this.file.commit(changes, staged, () => outputs.publish());
+      else await this.file.commit(changes, staged, () => outputs.publish({ revocably: true }));
       ending = { status: 'done', fraction: 1, result: { ...result, files: outputs.paths } };
     } catch (error) {
+      // The commit itself can fail after the files have taken their places.
+      await outputs.revoke();
       const failure = toFailure(error);
       ending = { status: failure.code === 'cancelled' ? 'cancelled' : 'failed', failure };
     }

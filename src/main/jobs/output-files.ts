@@ -1,4 +1,5 @@
-import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { copyFile, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { LodecastError } from '@shared/errors';
 import { explainFileError } from '../project/file-errors';
@@ -7,6 +8,8 @@ import { partialPath, syncFolder } from '../project/partial-files';
 /** Files written under temporary names beside their places, so that a failure leaves what was there. */
 export class OutputFiles {
   private readonly temporaries = new Map<string, string>();
+  private readonly earlierCopies = new Map<string, string>();
+  private readonly revocable: string[] = [];
 
   constructor(private readonly projectPath: string) {}
 
@@ -28,22 +31,47 @@ export class OutputFiles {
     return temporary;
   }
 
-  async publish(): Promise<void> {
+  /** With `revocably`, what is replaced is kept until `discard`, so that `revoke` can put it back. */
+  async publish({ revocably = false } = {}): Promise<void> {
     for (const [path, temporary] of this.temporaries) {
       try {
-        await using file = await open(temporary, 'r+');
-        await file.sync();
+        await syncFile(temporary);
+        if (revocably && existsSync(path)) await this.keepEarlier(path);
       } catch (error) {
         throw explainFileError(error, path);
       }
     }
     for (const [path, temporary] of this.temporaries) {
       await rename(temporary, path).catch((error: unknown) => Promise.reject(explainFileError(error, path)));
+      if (revocably) this.revocable.push(path);
       syncFolder(dirname(path));
     }
   }
 
-  async discard(): Promise<void> {
-    await Promise.allSettled([...this.temporaries.values()].map((temporary) => rm(temporary, { force: true })));
+  async revoke(): Promise<void> {
+    await Promise.allSettled(
+      this.revocable.map((path) => {
+        const earlier = this.earlierCopies.get(path);
+        return earlier ? rename(earlier, path) : rm(path);
+      }),
+    );
   }
+
+  async discard(): Promise<void> {
+    const leftovers = [...this.temporaries.values(), ...this.earlierCopies.values()];
+    await Promise.allSettled(leftovers.map((temporary) => rm(temporary, { force: true })));
+  }
+
+  /** A copy, because moving the file aside would leave its place empty for a moment, and USB sticks have no hard links. */
+  private async keepEarlier(path: string): Promise<void> {
+    const copy = partialPath(path);
+    this.earlierCopies.set(path, copy);
+    await copyFile(path, copy);
+    await syncFile(copy);
+  }
+}
+
+async function syncFile(path: string): Promise<void> {
+  await using file = await open(path, 'r+');
+  await file.sync();
 }
