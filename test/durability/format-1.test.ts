@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -35,6 +36,13 @@ test('its models estimate what they did when it was saved', async () => {
   // Networks compute in float32.
   const near = Object.entries(saved).map(([name, values]) => [name, values.map((value) => expect.closeTo(value, 4))]);
   expect(await probeEstimates(session)).toEqual(Object.fromEntries(near));
+});
+
+test('its photographs, saved without their hashes, are still reported', async () => {
+  const out = join(folder, 'photos.pdf');
+  const given = { out, items: items.filter(({ kind }) => kind === 'photos').map(({ name }) => name), as: 'new report' };
+  expect((await session.start({ operation: 'report', given }).finished).failure).toBeUndefined();
+  expect(execFileSync('pdftotext', [out, '-'], { encoding: 'utf8' })).toContain('before Lodecast kept the hashes');
 });
 
 test('its stored settings still run', async () => {

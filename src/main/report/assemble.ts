@@ -36,7 +36,7 @@ export async function assembleReport(
       ...findingChapters(scope, findings),
       limitsChapter(scope, findings),
       ...(scope.ofKind('blocks').length > 0 ? [await jorcChapter(scope, findings)] : []),
-      auditChapter(scope),
+      await auditChapter(scope),
     ],
   };
 }

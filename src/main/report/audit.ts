@@ -1,13 +1,18 @@
-import type { Item } from '@shared/items';
+import { hasPart, type Item } from '@shared/items';
+import { countOf } from '@shared/number-format';
 import type { Cell, TablePanel } from '@shared/panels';
 import { version } from '../../../package.json';
+import { fileHashesPart, omissionsPart } from '../operations/photos/parts';
 import { settingRows } from '../views/items/provenance.view';
-import type { Chapter } from './document';
+import type { Block, Chapter } from './document';
 import type { Scope } from './scope';
 
 const HASH_DIGITS = 12;
 /** A list of photographs or of holes can run to pages. */
 const LONGEST_VALUE = 400;
+/** About ten pages. */
+const MOST_PRINTED_FILES = 500;
+const FILE_TITLES = ['File', 'Bytes', 'SHA-256'];
 
 const table = (title: string, titles: string[], rows: Cell[][], note?: string): TablePanel => ({
   type: 'table',
@@ -34,7 +39,18 @@ function withoutFolders(settings: Item['settings']): Item['settings'] {
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, strip(value)]));
 }
 
-export function auditChapter(scope: Scope): Chapter {
+async function photoFiles(scope: Scope, item: Item): Promise<Block[]> {
+  if (!hasPart(item, fileHashesPart)) {
+    const text = `"${item.name}" was made before Lodecast kept the hashes of photographs. Make it again from its files to record them.`;
+    return hasPart(item, omissionsPart) ? [{ type: 'paragraph', text }] : [];
+  }
+  const files = await scope.project.read(item, fileHashesPart);
+  const rows = files.slice(0, MOST_PRINTED_FILES).map(({ name, size, sha256 }) => [name, size, sha256]);
+  const cut = `The first ${rows.length} of ${countOf(files.length, 'file')}. The item's Files tab lists and exports them all.`;
+  return [table(`Files read for ${item.name}`, FILE_TITLES, rows, rows.length < files.length ? cut : undefined)];
+}
+
+export async function auditChapter(scope: Scope): Promise<Chapter> {
   const files = scope.items.flatMap(({ name, summary: { sha256, bytes } }) =>
     typeof sha256 === 'string' ? [[name, typeof bytes === 'number' ? bytes : null, sha256]] : [],
   );
@@ -51,6 +67,7 @@ export function auditChapter(scope: Scope): Chapter {
         item.revision.slice(0, HASH_DIGITS),
       ];
     });
+  const photos = await Promise.all(scope.items.map((item) => photoFiles(scope, item)));
   const { node, electron } = process.versions;
   return {
     title: 'Audit trail',
@@ -62,13 +79,14 @@ export function auditChapter(scope: Scope): Chapter {
             type: 'paragraph',
             text: `This report was written by Lodecast ${version} (Electron ${electron}, Node ${node}, ${process.platform} ${process.arch}). The project keeps every setting and seed below, so "lodecast rerun" can make any item again.`,
           },
-          table('Source files', ['File', 'Bytes', 'SHA-256'], files),
+          ...(files.length > 0 ? [table('Source files', FILE_TITLES, files)] : []),
           table(
             'How each item was made',
             ['Item', 'Operation, settings and seed', 'Made (UTC)', 'Content hash'],
             steps,
             'Settings that were tuned or fitted stand in the chapter on methods.',
           ),
+          ...photos.flat(),
         ],
       },
     ],

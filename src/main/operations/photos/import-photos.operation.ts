@@ -7,9 +7,10 @@ import { itemNameSchema, tablePart } from '@shared/items';
 import { countOf } from '@shared/number-format';
 import { asText, cellAt, tableOf, takeRows, textColumn, type Column, type TextColumn } from '@shared/table';
 import { defineOperation } from '../operation';
+import { hashFiles } from './hash-files';
 import { labelPhotos, requirePhotos, type LabelledPhotos } from './labelled-photos';
 import { labelOf, type Pair } from './pairing';
-import { FILE_COLUMN, omissionNotices, omissionPanels, omissionsPart, type Omission } from './parts';
+import { FILE_COLUMN, fileHashesPart, omissionNotices, omissionPanels, omissionsPart, type Omission } from './parts';
 import { readCrops } from './read-crops';
 
 const SAMPLE_COLUMN = 'sample';
@@ -106,7 +107,8 @@ export default defineOperation({
     const notices = [...labelled.labels.notices, ...omissionNotices(omissions)];
     if (samples < kept.length) notices.push(`Photographs with the same "${sample?.name}" stay in one fold.`);
     const summary = { photographs: kept.length, samples, namedBy: labelled.naming.column };
-    const parts = [tablePart.of(table), omissionsPart.of(omissions)];
+    const hashes = await hashFiles(settings.table, kept);
+    const parts = [tablePart.of(table), omissionsPart.of(omissions), fileHashesPart.of(hashes)];
     return {
       drafts: [{ name: settings.as, kind: 'photos', caption, summary, notices, parts }],
       summary: { ...summary, leftOut: omissions },

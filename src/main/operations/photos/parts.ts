@@ -28,6 +28,12 @@ export type Omission = z.infer<typeof omissionSchema>;
 /** Every file and row that was left out. */
 export const omissionsPart = definePart('omissions', z.array(omissionSchema));
 
+const fileHashSchema = z.object({ name: z.string(), size: z.int(), sha256: z.string() });
+export type FileHash = z.infer<typeof fileHashSchema>;
+
+/** The table, if one was read, and the photograph of each row. Items saved by release 0.1.0 have none. */
+export const fileHashesPart = definePart('file-hashes', z.array(fileHashSchema));
+
 const NAMED_IN_NOTICE = 5;
 
 export function omissionNotices(omissions: Omission[]): string[] {

@@ -17,14 +17,17 @@ import { predictedPart, readModel } from '../models/parts';
 import { columnsAsWritten, estimateColumnsOf, withLimits } from '../models/predicted';
 import { defineOperation } from '../operation';
 import { TABLE_ENDING } from './find-photos';
+import { hashFiles } from './hash-files';
 import { labelPhotos, requirePhotos } from './labelled-photos';
 import {
   FILE_COLUMN,
+  fileHashesPart,
   imagesOf,
   omissionNotices,
   omissionPanels,
   omissionsPart,
   UNLIKE_COLUMN,
+  type FileHash,
   type Omission,
 } from './parts';
 import { readCrops } from './read-crops';
@@ -35,6 +38,7 @@ interface NewPhotos {
   inputs: Table;
   shown: Table;
   omissions: Omission[];
+  hashes: FileHash[];
   notices: string[];
 }
 
@@ -78,6 +82,7 @@ async function readNewPhotos(files: string[], model: FittedModel, context: Conte
     inputs: joined(labelled?.labels.table),
     shown: joined(labelled && columnsAsWritten(labelled.labels)),
     omissions: [...unreadable, ...(labelled?.omissions ?? [])],
+    hashes: await hashFiles(tablePath, read),
     notices: labelled?.labels.notices ?? [],
   };
 }
@@ -122,6 +127,7 @@ export default defineOperation({
       inputs,
       shown,
       omissions,
+      hashes,
       notices: readNotices,
     } = await readNewPhotos(files, model, context.within(0, 0.8));
     const predicted = await predictTable(method, model, inputs, context.within(0.8, 1, 'Estimating'));
@@ -150,7 +156,12 @@ export default defineOperation({
     const [summary, panels] = [{ ...estimated, unlikeTraining: unlike }, [panel, ...omissionPanels(omissions)]];
     if (out && context.project.readOnly) return { summary, notices, panels };
     const caption = `${namesOf(targets).join(', ')} for ${countOf(table.rowCount, 'photograph')}`;
-    const parts = [predictedPart.of(targets), tablePart.of(table), omissionsPart.of(omissions)];
+    const parts = [
+      predictedPart.of(targets),
+      tablePart.of(table),
+      omissionsPart.of(omissions),
+      fileHashesPart.of(hashes),
+    ];
     return { drafts: [{ name: as, kind: 'predictions', caption, summary, notices, parts }], panels };
   },
 });

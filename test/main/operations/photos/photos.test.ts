@@ -1,4 +1,5 @@
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { Jimp } from 'jimp';
@@ -111,6 +112,23 @@ describe('import', () => {
     writeFileSync(join(folder, 'collars.csv'), 'HoleID,East,North,RL\nDH1,0,0,0\nDH2,9,9,0\n');
     writeFileSync(join(folder, 'assays.csv'), 'HoleID,From,To,Cu\nDH1,0,1,1\nDH2,0,1,2\n');
     expect(await importer.claim([folder], {})).toEqual([]);
+  });
+
+  it('lists the hash of the table and of each photograph, in a tab and in the report', async () => {
+    const project = testProject();
+    const folder = await writePictures(project, 'ore', ['a.png', 'day2/b.png', 'unnamed.png']);
+    writeFileSync(join(folder, 'labels.csv'), 'image,Cu\na,1\nb,2\n');
+    await drop(project, { files: [folder], as: 'ore' });
+    const expected = ['labels.csv', 'a.png', 'day2/b.png'].map((name) => {
+      const [sha256] = execFileSync('sha256sum', [join(folder, name)], { encoding: 'utf8' }).split(' ');
+      return [name, statSync(join(folder, name)).size, sha256];
+    });
+    expect((await project.view('ore', 'files')).panels).toMatchObject([{ rows: expected }]);
+
+    const out = join(project.folder, 'report.pdf');
+    await project.run('report', { out });
+    const text = execFileSync('pdftotext', ['-layout', out, '-'], { encoding: 'utf8' });
+    for (const [name, , sha256] of expected) expect(text).toMatch(new RegExp(`${name} .* ${sha256}`));
   });
 
   it('says what is lacking', async () => {
