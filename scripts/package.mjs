@@ -21,7 +21,7 @@ ensureBuilt();
 
 const notices = join(root, 'dist/THIRD-PARTY-NOTICES.txt');
 mkdirSync(join(root, 'dist'), { recursive: true });
-writeFileSync(notices, thirdPartyNotices());
+writeFileSync(notices, thirdPartyNotices({ gpu }));
 
 const { build } = await import('electron-builder');
 const files = await build({ projectDir: root, config: builderConfig({ gpu, notices }) });

@@ -1,26 +1,31 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { capture, packageFolder, root } from '../setup/processes.mjs';
+import { capture, hasPackage, packageFolder, root } from '../setup/processes.mjs';
 
 /** Development dependencies whose code the build puts into the window. */
 const bundled = ['vue', 'pinia', 'naive-ui', '@fontsource-variable/inter', 'markdown-it'];
 
-/** The licence of everything that a package carries. @returns {string} */
-export function thirdPartyNotices() {
-  const selector = ['.prod', ...bundled.flatMap((name) => [`#${name}`, `#${name} *`])].join(', ');
+/** The licence of everything that a package carries. @param {{ gpu: boolean }} variant @returns {string} */
+export function thirdPartyNotices({ gpu }) {
+  const natives = ['@tensorflow/tfjs-node', ...(gpu ? ['@tensorflow/tfjs-node-gpu'] : [])];
+  const selector = ['.prod', ...[...bundled, ...natives].flatMap((name) => [`#${name}`, `#${name} *`])].join(', ');
   const packages = JSON.parse(capture(process.execPath, [process.env.npm_execpath, 'query', selector]));
   const notices = packages
     .filter(({ location }) => location !== '')
-    .map(({ name, version, license, location }) => {
+    .map(({ name, version, license, location, author }) => {
       const files = readdirSync(join(root, location), { withFileTypes: true });
       const texts = files
         .filter((file) => file.isFile() && /^(licen[sc]e|notice|copying)/i.test(file.name))
         .map((file) => readFileSync(join(root, location, file.name), 'utf8').trim());
+      if (texts.length === 0) {
+        const by = author ? `By ${author.name ?? author}. ` : '';
+        texts.push(`${by}It is published without a licence file, at https://www.npmjs.com/package/${name}`);
+      }
       return [`==== ${name} ${version} (${license ?? 'licence below'})`, ...texts].join('\n\n');
     });
 
   const tensorflow = ['lib/napi-v8/NOTICES.txt', 'deps/LICENSE', 'deps/THIRD_PARTY_TF_C_LICENSES']
-    .map((file) => join(packageFolder('@tensorflow/tfjs-node'), file))
+    .flatMap((file) => natives.filter(hasPackage).map((name) => join(packageFolder(name), file)))
     .filter(existsSync)
     .map((path) => readFileSync(path, 'utf8'));
   const opening =
