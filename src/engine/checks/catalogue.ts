@@ -41,9 +41,9 @@ export const CHECKS = {
   'no-position': warning('Samples with no position', { ...KEEP, ...SET_ASIDE }),
   spelling: note('Hole ids with other spaces or letter case', { match: 'Matched to the collar', ...SET_ASIDE }),
   'similar-id': warning('Hole ids that only resemble a collar’s', { ...SET_ASIDE, match: 'Matched to the collar' }),
-  'similar-codes': warning('Codes spelt in more than one way', {
-    keep: 'Kept apart',
+  'similar-codes': note('Codes spelt in more than one way', {
     merge: 'Merged with the usual spelling',
+    keep: 'Kept apart',
   }),
   orphan: warning('Rows with no collar', SET_ASIDE),
   'duplicate-collar': warning('Duplicate hole ids', {

@@ -1,7 +1,7 @@
 import { countOf, formatNumber } from '@shared/number-format';
 import type { NumberColumn, TextColumn } from '@shared/table';
 import { MASS_FRACTION, type GradeUnit } from '@shared/units';
-import { recode, textAt } from '../recognition/grid';
+import { codeKey, recode, textAt } from '../recognition/grid';
 import { usualSpellings } from './holes';
 import type { Stack } from './stack';
 
@@ -62,7 +62,7 @@ function checkOutliers(stack: Stack, column: NumberColumn, rows: Int32Array): vo
 }
 
 function checkCodes(stack: Stack, column: TextColumn): TextColumn {
-  const usual = usualSpellings(column, (text) => text.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
+  const usual = usualSpellings(column, codeKey);
   if (usual.size === 0) return column;
   const codeOf = new Map(column.levels.map((text, code) => [text, code]));
   const codes = column.codes.slice();

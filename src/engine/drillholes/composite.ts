@@ -13,6 +13,7 @@ import {
   type TextColumn,
 } from '@shared/table';
 import { momentsOf } from '../statistics/summary';
+import { unanalysedHoles } from './core';
 import { cutRuns, findRuns, membershipOf, type CuttingRules, type Membership } from './cutting';
 import { intervalsOf, placeColumns } from './overlay';
 import type { Trace } from './trace';
@@ -46,6 +47,8 @@ export type Balance = z.infer<typeof balanceSchema>;
 export interface Composited {
   table: Table;
   balance: Balance[];
+  /** By grade: the holes that were never analysed for it, which `unsampled` does not fill. */
+  unanalysed: Map<string, { holes: number; length: number }>;
   /** With density weights, the length of composited core that had no density and took the mean. */
   assumedDensity?: { length: number; density: number };
 }
@@ -125,6 +128,8 @@ export function composite(core: Table, traces: Map<string, Trace>, rules: Compos
   const densities = density?.measured.map((measured) => measured || density.mean);
   const fill = rules.unsampled === 'missing' ? NaN : rules.unsampled;
   const grades = core.columns.filter((column) => column.kind === 'number').filter(({ role }) => role === 'grade');
+  const unanalysed = unanalysedHoles(core);
+  const isUnanalysed = (holes: Set<number>, piece: number): boolean => holes.has(intervals.holes.codes[piece]);
 
   const isAssayed = (piece: number): boolean =>
     !Number.isNaN(fill) || grades.some(({ values }) => !Number.isNaN(values[piece]));
@@ -135,7 +140,10 @@ export function composite(core: Table, traces: Map<string, Trace>, rules: Compos
 
   function compositeGrade(grade: NumberColumn): { column: NumberColumn; covered: Float64Array; balance: Balance } {
     const [assayed, filled, composited, residuals, uncovered] = Array.from({ length: 5 }, nothing);
-    const values = grade.values.map((value) => (Number.isNaN(value) ? fill : value));
+    const skipped = unanalysed.get(grade.name)!;
+    const values = grade.values.map((value, piece) =>
+      Number.isNaN(value) && !isUnanalysed(skipped, piece) ? fill : value,
+    );
     values.forEach((value, piece) => {
       if (Number.isNaN(value)) return;
       const weight = lengths[piece] * (densities ? densities[piece] : 1);
@@ -176,6 +184,15 @@ export function composite(core: Table, traces: Map<string, Trace>, rules: Compos
   return {
     table: takeRows(table, graded),
     balance: outcomes.map(({ balance }) => balance),
+    unanalysed: new Map(
+      Array.from(unanalysed, ([name, skipped]) => [
+        name,
+        {
+          holes: skipped.size,
+          length: lengths.reduce((sum, length, piece) => sum + (isUnanalysed(skipped, piece) ? length : 0), 0),
+        },
+      ]),
+    ),
     assumedDensity: density && {
       density: density.mean,
       length: inKept.pieces.reduce((sum, piece, at) => sum + (density.measured[piece] ? 0 : inKept.lengths[at]), 0),

@@ -1,5 +1,5 @@
 import { definePart, type Part } from '@shared/items';
-import { coordinateColumns, requireNumbers, tableSchema, type Table } from '@shared/table';
+import { coordinateColumns, holeColumn, requireNumbers, tableSchema, type Table } from '@shared/table';
 
 /**
  * All the drilled core behind a set of composites, in pieces no longer than one composite. Its columns are those of an
@@ -7,6 +7,31 @@ import { coordinateColumns, requireNumbers, tableSchema, type Table } from '@sha
  * assay for it: in blank cells, in gaps, and above and below the assayed stretch.
  */
 export const corePart: Part<Table> = definePart('core', tableSchema);
+
+function holesWithValues(codes: Int32Array, values: Float64Array): Set<number> {
+  const holes = new Set<number>();
+  for (let row = 0, last = -1; row < codes.length; row++)
+    if (codes[row] !== last && !Number.isNaN(values[row])) holes.add((last = codes[row]));
+  return holes;
+}
+
+/**
+ * The holes, by their codes, that were never analysed for a grade: those assayed only for others, or all of them if no
+ * hole has it. That says nothing of their rock, so no rule for unassayed core gives them the grade. A hole with no assay
+ * at all is unassayed core like any other.
+ */
+export function unanalysedHoles(core: Table): Map<string, Set<number>> {
+  const { codes } = holeColumn(core)!;
+  const analysed = core.columns.flatMap((column) =>
+    column.kind === 'number' && column.role === 'grade'
+      ? { name: column.name, holes: holesWithValues(codes, column.values) }
+      : [],
+  );
+  const assayed = new Set(analysed.flatMap(({ holes }) => [...holes]));
+  return new Map(
+    analysed.map(({ name, holes }) => [name, holes.size > 0 ? assayed.difference(holes) : new Set(codes)]),
+  );
+}
 
 export interface Coverage {
   length: number;

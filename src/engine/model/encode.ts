@@ -1,15 +1,16 @@
 import type { Column, NumberColumn, TextColumn } from '@shared/table';
 import type { Inputs } from '../methods/method';
+import { codeKey } from '../recognition/grid';
 import type { Encoding, Feature } from './encoding';
 
 /** A category that was estimated, not logged: a probability for each of its levels, row by row. */
 export type InputColumn = Column | (TextColumn & { probabilities: Float32Array });
 
 const foldLevel = (level: string): string =>
-  /^-?\d{1,15}([.,]0+)?$/.test(level) ? String(parseInt(level)) : level.toLowerCase();
+  /^-?\d{1,15}([.,]0+)?$/.test(level) ? String(parseInt(level)) : codeKey(level);
 
 /**
- * For each of a column's levels, its place among the trained ones, or −1. Letter case, and whether a code is written 2,
+ * For each of a column's levels, its place among the trained ones, or −1. Letter case, spaces, and whether a code is written 2,
  * 02 or 2.0, matter only where they must.
  */
 export function matchLevels(levels: string[], trained: string[]): number[] {

@@ -20,7 +20,7 @@ import { groupSplits } from '../validation/folds';
 import { findFloorCorrection, findLogCorrection } from './decode';
 import { encodeInputs, encodeTarget, isCoordinate, usableRowTest } from './encode';
 import { encodingSchema, type Preparation } from './encoding';
-import { learnEncoding } from './learn-encoding';
+import { categoryProblem, learnEncoding } from './learn-encoding';
 import { resolveMethodSettings } from './settings';
 import { renumberGroups, takeInputs, takeTraining } from './training-set';
 
@@ -65,7 +65,7 @@ export function inputProblem(method: Method, inputs: Column[]): string | undefin
   if (imagesOnly && inputs.some((column) => column.kind !== 'image')) {
     return `${method.title} reads a photograph and nothing else. Choose the image as the input, or another method.`;
   }
-  return undefined;
+  return inputs.map(categoryProblem).find(Boolean);
 }
 
 async function logCorrectionsOf(

@@ -1,9 +1,14 @@
+import { formatNumber } from '@shared/number-format';
 import type { Column, NumberColumn, TextColumn } from '@shared/table';
+import { usualSpellings } from '../checks/holes';
+import { codeKey, recode } from '../recognition/grid';
 import { momentsOf, quantilesOf } from '../statistics/summary';
 import type { Encoding, Feature, Preparation, Scaling } from './encoding';
 
 /** Rarer levels of a category get no input of their own, and are treated like ones never seen. */
 const MOST_LEVELS = 64;
+/** A column with more is no category, but names or remarks. */
+const MOST_DISTINCT = 500;
 
 type Scaled = Pick<Feature, 'offset' | 'scale'>;
 
@@ -37,6 +42,27 @@ function levelsSeen(column: TextColumn): { code: number; count: number }[] {
   for (const code of column.codes) if (code >= 0) counts.set(code, (counts.get(code) ?? 0) + 1);
   const seen = [...counts].map(([code, count]) => ({ code, count }));
   return seen.sort((first, second) => second.count - first.count).slice(0, MOST_LEVELS);
+}
+
+/** Why the column cannot be learned from as a category, if it cannot. */
+export function categoryProblem(column: Column): string | undefined {
+  if (column.kind !== 'text' || column.levels.length <= MOST_DISTINCT) return undefined;
+  const { length } = recode(column).levels;
+  if (length <= MOST_DISTINCT) return undefined;
+  return `${column.name} has ${formatNumber(length, 0)} different values, and a category may have ${MOST_DISTINCT}. Leave it out if it holds ids or remarks; otherwise group its values into fewer codes.`;
+}
+
+/** What a user would not expect of the way that a category input is learned. */
+export function categoryNotices(column: Column): string[] {
+  if (column.kind !== 'text') return [];
+  const used = recode(column);
+  const [alike] = usualSpellings(used, codeKey);
+  return [
+    alike !== undefined &&
+      `${column.name} was imported with "${alike[0]}" and "${alike[1]}" kept apart. If they are one, merge them (lodecast check --resolve similar-codes=merge) and re-run.`,
+    used.levels.length > MOST_LEVELS &&
+      `${column.name} has ${used.levels.length} values: the ${MOST_LEVELS} commonest are learned, and the rest count as unknown.`,
+  ].filter((notice) => notice !== false);
 }
 
 function featuresOf(column: Column, input: number, { inputScaling, categories }: Preparation): Feature[] {

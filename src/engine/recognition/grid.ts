@@ -47,6 +47,9 @@ export function cleanText(text: string): string {
     .trim();
 }
 
+/** Equal for the spellings of one code: "Granite", "GRANITE " and "granite.". */
+export const codeKey = (text: string): string => cleanText(text.normalize('NFKC')).toLowerCase().replace(/\.$/, '');
+
 /** The given rows with each text rewritten. Texts that become equal share a code; those that become empty have none. */
 export function recode(cells: Cells, rows?: ArrayLike<number>, rewrite?: (text: string) => string): Cells {
   const UNSEEN = -2;

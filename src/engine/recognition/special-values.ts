@@ -61,6 +61,8 @@ export function checkRule(key: string, rule: string): void {
 const LOWEST_SHARE = 0.1;
 /** A sign typed by mistake happens once; a detection limit repeats. */
 const LEAST_REPEATS = 5;
+/** So many holes in which a size repeats and is among the lowest show a laboratory's limit, whatever other holes hold. */
+const LEAST_FLOORED_HOLES = 3;
 
 /** Where each row lies: its hole, and its depth down it. */
 export interface RowPlaces {
@@ -86,8 +88,8 @@ function positiveNeighbours(values: Float64Array, { holes, depths }: RowPlaces):
 
 /**
  * The negative numbers of a grade column that stand for detection limits: those whose size is among the lowest values
- * of the column, of most of the holes that carry them, or of the assays next to them, since each campaign's laboratory
- * had limits of its own.
+ * of the column, of most of the holes that carry them or several that repeat them, or of the assays next to them, since
+ * each campaign's laboratory had limits of its own.
  */
 export function negativeLimits(cells: Cells, numbers: Float64Array, places: RowPlaces): Set<number> {
   const { holes } = places;
@@ -114,8 +116,10 @@ export function negativeLimits(cells: Cells, numbers: Float64Array, places: RowP
   const neighbours = positiveNeighbours(byRow, places);
   for (const [value, carriers] of holesByValue) {
     const judged = carriers.filter((hole) => hole >= 0 && byHole[hole].length > 0);
+    const low = judged.filter((hole) => isLow(byHole[hole], -value));
+    const floored = [...Map.groupBy(low, (hole) => hole).values()].filter(({ length }) => length >= LEAST_REPEATS);
     const lowInHoles =
-      judged.length >= LEAST_REPEATS && judged.filter((hole) => isLow(byHole[hole], -value)).length > judged.length / 2;
+      floored.length >= LEAST_FLOORED_HOLES || (judged.length >= LEAST_REPEATS && low.length > judged.length / 2);
     const beside = ascending(neighbours.get(value) ?? []);
     const lowBeside = beside.length >= 2 * LEAST_REPEATS && isLow(beside, -value);
     if (lowInHoles || lowBeside || isLow(column, -value)) limits.add(value);

@@ -87,6 +87,22 @@ describe('composite', () => {
     expect(coverageOf(core, 'Cu', (_x, _y, z) => z > 98).unassayedShare).toBe(0.5);
   });
 
+  it('gives no grade to a hole that was analysed only for others, nor one that no hole has', () => {
+    const collars = tableFrom(
+      'hole x y z depth',
+      ['A', 'B', 'C'].map((hole, x) => [hole, x, 0, 100, 4]),
+    );
+    const { traces } = desurvey(collars);
+    const assays = tableFrom('hole from to Cu Au Zn', [
+      ['A', 0, 2, 1, 8, NaN],
+      ['B', 0, 2, 3, NaN, NaN],
+    ]);
+    const core = overlay([{ name: 'assays', table: assays }], traces, 2);
+    const { table, unanalysed } = composite(core, traces, { ...RULES, unsampled: 0 });
+    expect(cells(table, 'hole Cu Au Zn')).toBe('A 1 8 -; A 0 0 -; B 3 - -; B 0 - -; C 0 0 -; C 0 0 -');
+    expect(unanalysed.get('Au')).toEqual({ holes: 1, length: 4 });
+  });
+
   it('weights by a density logged on other intervals', () => {
     const tables = [inHole('Cu', '0 1 7; 1 2 0'), inHole('density', '0 0.5 5; 0.5 2 3')];
     expect(cells(run(tables, { weighting: 'density' }).table, 'Cu density')).toBe('4 3.5');

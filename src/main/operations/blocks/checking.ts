@@ -3,7 +3,7 @@ import { firstRowFrom, GridFrame } from '@engine/blocks/grid';
 import { groundWeights } from '@engine/blocks/influence';
 import type { BlockColumn } from '@engine/blocks/layout';
 import type { Samples } from '@engine/blocks/samples';
-import { corePart, coverageOf } from '@engine/drillholes/core';
+import { corePart, coverageOf, unanalysedHoles } from '@engine/drillholes/core';
 import { pointsOf } from '@engine/geology/geology';
 import { fitVariogram } from '@engine/geostats/fit-variogram';
 import { completeModel, meanGammaInBlock, totalSill, typedModelSchema } from '@engine/geostats/variogram-model';
@@ -11,7 +11,7 @@ import { lengthsOf, sparseSpacing } from '@engine/statistics/table-weights';
 import { gather, rowsWhere } from '@shared/arrays';
 import { hasPart } from '@shared/items';
 import { formatShare } from '@shared/number-format';
-import { coordinateColumns, findColumn, takeRows } from '@shared/table';
+import { coordinateColumns, findColumn, holeColumn, takeRows } from '@shared/table';
 import type { ProjectReader } from '../../project/reader';
 import type { Frame, Grade } from './grades';
 import type { Checked } from './parts';
@@ -50,9 +50,10 @@ async function unassayedCore(frame: Frame, grade: Grade, project: ProjectReader)
   if (!core || !findColumn(core, grade.target)) return undefined;
   const inSolids = frame.settings.solids.length > 0 ? frame.domains.ofRows(core) : undefined;
   const rows = rowsOfPoints(frame, grade.values.get('estimate')!, pointsOf(coordinateColumns(core)), inSolids);
+  const [skipped, holes] = [unanalysedHoles(core).get(grade.target), holeColumn(core)!.codes];
   const inside = takeRows(
     core,
-    rowsWhere(core.rowCount, (piece) => rows[piece] >= 0),
+    rowsWhere(core.rowCount, (piece) => rows[piece] >= 0 && !skipped?.has(holes[piece])),
   );
   const { unassayedShare, meanOfAssayed, meanWithZeros } = coverageOf(inside, grade.target);
   return { share: unassayedShare, meanOfAssayed, meanWithZeros, isSettled: (data.summary.unsampled ?? null) !== null };

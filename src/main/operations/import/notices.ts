@@ -53,7 +53,14 @@ export function noticesOn(plan: Plan, tables: BuiltTable[], reports: SheetReport
     for (const { column, text, count, reason, value } of specialValues) {
       if (reason !== 'negative' || value !== null || count < MANY_NEGATIVES) continue;
       notices.push(
-        `${label}, ${column}: ${text} is taken as missing in ${countOf(count, 'cell')}, since many values are lower than its size. If it is a detection limit, change its rule (--rule ${column}:${text}=half).`,
+        `${label}, ${column}: ${text} is taken as missing in ${countOf(count, 'cell')}, since many values are lower than its size. If it is a detection limit, half of it may overstate those cells; to count them so, change its rule (--rule ${column}:${text}=half).`,
+      );
+    }
+    const merged = findings.filter(({ check, remedy }) => check === 'similar-codes' && remedy === 'merge');
+    for (const [column, codes] of Map.groupBy(merged, (finding) => finding.column)) {
+      const others = new Set(codes.map(({ problem }) => problem)).size - 1;
+      notices.push(
+        `${label}, ${column}: ${codes[0].problem}, and is read as that${others > 0 ? `; so too ${countOf(others, 'other spelling')}` : ''}. If they differ, say so (lodecast check --resolve similar-codes=keep).`,
       );
     }
     const alike = findings.find(({ check, setAside }) => check === 'similar-id' && setAside > 0);

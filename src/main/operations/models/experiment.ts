@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { inputProblem, type FitRequest } from '@engine/model/fit';
 import { isCoordinate, usableRowTest } from '@engine/model/encode';
+import { categoryNotices, categoryProblem } from '@engine/model/learn-encoding';
 import type { Method } from '@engine/methods/method';
 import { defaultGroupColumn, groupRows, type Grouping } from '@engine/validation/groups';
 import { defaultScheme, groupNoun, planValidation, SCHEME_HELP, type Plan } from '@engine/validation/schemes';
@@ -195,6 +196,8 @@ export async function prepareExperiment(settings: ExperimentSettings, project: P
     );
   }
   const kept = takeRows(whole, rows);
+  const crowded = inputsIn(kept).map(categoryProblem).find(Boolean);
+  if (crowded) throw new LodecastError('bad-settings', crowded);
   const grouping = groupRows(kept, groupColumnOf(kept, settings.group));
   const plan = planValidation(settings.validate, kept, grouping, settings.seed);
   const table = {
@@ -207,6 +210,7 @@ export async function prepareExperiment(settings: ExperimentSettings, project: P
     unusable > 0 && `Left out: ${countOf(unusable, 'row')} with a coordinate, or every input, missing.`,
     twins.length > 0 &&
       `Holes that share a trace count as one: ${twins.slice(0, 6).join('; ')}${twins.length > 6 ? `; and ${twins.length - 6} more sets` : ''}.`,
+    ...inputsIn(kept).flatMap(categoryNotices),
     ...plan.notices,
   ].filter((notice) => notice !== false);
   return { table, targets: targetsIn(table), inputs: inputsIn(table), grouping, plan, seed: settings.seed, notices };

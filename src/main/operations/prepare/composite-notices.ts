@@ -2,7 +2,7 @@ import type { Balance, Composited } from '@engine/drillholes/composite';
 import { momentsOf } from '@engine/statistics/summary';
 import { lengthsOf } from '@engine/statistics/table-weights';
 import type { Facts } from '@shared/facts';
-import { formatNumber, formatShare } from '@shared/number-format';
+import { countOf, formatNumber, formatShare } from '@shared/number-format';
 import { requireNumbers } from '@shared/table';
 import { UNASSAYED_LIMIT } from '../blocks/open-questions';
 
@@ -10,7 +10,7 @@ const MOST_GRADES_NAMED = 4;
 
 /** All that compositing did which could move a mean, with one notice for each kind however many grades there are. */
 export function compositeNotices(
-  { table, balance, assumedDensity }: Composited,
+  { table, balance, unanalysed, assumedDensity }: Composited,
   coreLength: number,
   unsampled: Facts['unsampled'],
 ): string[] {
@@ -24,7 +24,10 @@ export function compositeNotices(
   const lengths = lengthsOf(table);
   return [
     ...notice('Core without an assay is left out', ({ grade, assayed }) => {
-      const [share, mean] = [1 - assayed.length / coreLength, assayed.metal / assayed.weight];
+      const [share, mean] = [
+        1 - assayed.length / (coreLength - unanalysed.get(grade)!.length),
+        assayed.metal / assayed.weight,
+      ];
       const means = `mean ${formatNumber(mean)}, or ${formatNumber(mean * (1 - share))} with that core at zero`;
       return unsampled === undefined && share > UNASSAYED_LIMIT && `${formatShare(share)} for ${grade} (${means})`;
     }),
@@ -32,6 +35,10 @@ export function compositeNotices(
       `Core without an assay counts as ${unsampled}`,
       ({ grade, filled }) => filled.length > 0 && `${formatShare(filled.length / coreLength)} for ${grade}`,
     ),
+    ...notice('Holes that were never analysed for a grade stay without it', ({ grade }) => {
+      const { holes } = unanalysed.get(grade)!;
+      return holes > 0 && `${countOf(holes, 'hole')} for ${grade}`;
+    }),
     ...notice(
       'Some metal is in core that was dropped, as the balance lists',
       ({ grade, assayed, filled, composited }) => {

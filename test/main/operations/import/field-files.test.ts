@@ -61,6 +61,18 @@ describe('laboratory certificates', () => {
     expect(await first(batches((row) => (row % 2 ? 0.008 : -0.005)))).toEqual([0.0025]);
     expect(await first(batches((row) => (row % 2 ? 0.001 : -0.005)))).toEqual([null]);
   });
+
+  it.each([
+    [3, 0.25],
+    [2, null],
+  ])('takes a negative that is the floor of %d holes as %s', async (floored, expected) => {
+    const hole = (index: number, measured: number) =>
+      Array.from({ length: 20 }, (_, row) => `H${index},${row % 4 ? measured : -0.5}`);
+    const rows = Array.from({ length: 10 }, (_, index) => hole(index, index < floored ? 2 : 0.1)).flat();
+    const project = importing();
+    await project.add({ samples: lines('hole,Ag_ppm', ...rows) }, { as: 'samples' });
+    expect((await project.rows('samples', 'Ag_ppm'))[0]).toEqual([expected]);
+  });
 });
 
 describe('tables that come one at a time', () => {

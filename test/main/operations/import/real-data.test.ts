@@ -48,9 +48,13 @@ describe.skipIf(!hasSharedData)('public data, with no column mapped', () => {
 
   it('copper-creek', async () => {
     const project = await imported('drillholes/copper-creek');
-    const { files, findings } = await project.report();
+    const { files, findings, specialValues } = await project.report();
     expect(project.notices).toMatch(/101 holes have no survey at the collar.*Negative is down/);
     expect(files[0]).toMatchObject({ file: 'assay.csv', rows: 67_321 });
+    // Ag of 0.5 is the floor of whole holes. Half of Au's 0.2 would be above nine in ten of the measured values.
+    const read = (name: string, text: string) =>
+      specialValues.find((entry) => entry.column === name && entry.text === text)!.value;
+    expect([read('Ag_ppm', '-0.5'), read('Au_ppm', '-0.2')]).toEqual([0.25, null]);
     for (const { file, setAside } of files) {
       expect(findings.reduce((sum, finding) => sum + (finding.file === file ? finding.setAside : 0), 0)).toBe(setAside);
     }
