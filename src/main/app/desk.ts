@@ -13,6 +13,8 @@ import { launchUtilityProcess } from './launcher';
 import type { Preferences } from './preferences';
 
 const MOST_RECENT = 7;
+/** Long enough for the last job's results to have been drawn. */
+const LULL_MILLISECONDS = 1000;
 
 /** The window's open project and its jobs. */
 export class Desk {
@@ -23,6 +25,8 @@ export class Desk {
   private project?: ProjectState;
   private operations: OperationEntry[] = [];
   private backend?: Backend;
+  private backendAsked = false;
+  private lull?: NodeJS.Timeout;
   private requests = new Map<number, JobRequest>();
 
   constructor(
@@ -83,7 +87,8 @@ export class Desk {
     app.addRecentDocument(path);
     this.announce();
     // What fails here fails again, and is told, as soon as a view or a job needs it.
-    this.learnAbilities().catch(console.warn);
+    this.learnOperations().catch(console.warn);
+    this.learnBackendInLull();
     await previous?.close();
     return true;
   }
@@ -124,17 +129,35 @@ export class Desk {
     });
     this.window.setProgressBar(jobs.find(({ status }) => status === 'running')?.fraction ?? -1);
     tell(this.window, 'jobs', jobs);
+    this.learnBackendInLull();
   }
 
-  private async learnAbilities(): Promise<void> {
+  private async learnOperations(): Promise<void> {
     if (this.operations.length === 0) this.operations = await this.session.operations();
     this.announce();
-    this.backend ??= await this.processes.backendFor(this.preferences.values.backend);
+  }
+
+  /** Loading TensorFlow keeps a core busy for a second or more, so it waits until nothing else needs one. */
+  private learnBackendInLull(): void {
+    clearTimeout(this.lull);
+    if (this.backendAsked || this.activeJob()) return;
+    this.lull = setTimeout(() => this.current && void this.learnBackend().catch(console.warn), LULL_MILLISECONDS);
+  }
+
+  private async learnBackend(): Promise<void> {
+    this.backendAsked = true;
+    const backend = await this.processes.backendFor(this.preferences.values.backend);
+    // The user may have chosen another meanwhile.
+    this.backend ??= backend;
     this.announce();
+  }
+
+  private activeJob(): JobState | undefined {
+    return this.current?.jobs().find(({ status }) => status === 'running' || status === 'queued');
   }
 
   private async mayLeave(leaving: string): Promise<boolean> {
-    const running = this.current?.jobs().find(({ status }) => status === 'running' || status === 'queued');
+    const running = this.activeJob();
     if (!running) return true;
     const { response } = await dialog.showMessageBox(this.window, {
       type: 'question',

@@ -34,7 +34,8 @@ async function start(): Promise<Desk> {
   });
 
   await window.loadURL(PAGE_URL);
-  desk.processes.warm();
+  // One will build the forms and views, and the other run the first job.
+  desk.processes.warm(2);
   return desk;
 }
 

@@ -1,23 +1,23 @@
 import type { Backend, BackendChoice } from '@shared/session';
 import { JobProcess, type Launcher } from '../jobs/job-process';
 
-/** Hands out job processes. One can be kept loaded and waiting, so that work starts without delay. */
+/** Hands out job processes. Some can be kept loaded and waiting, so that work starts without delay. */
 export class Processes {
-  private spare?: JobProcess;
+  private spares: JobProcess[] = [];
 
   constructor(
     private readonly launch: Launcher,
     private readonly keepSpare = false,
   ) {}
 
-  warm(): void {
-    if (!this.spare?.alive) this.spare = new JobProcess(this.launch);
+  warm(count = 1): void {
+    this.spares = this.spares.filter(({ alive }) => alive);
+    while (this.spares.length < count) this.spares.push(new JobProcess(this.launch));
   }
 
   take(): JobProcess {
     this.warm();
-    const taken = this.spare!;
-    this.spare = undefined;
+    const taken = this.spares.shift()!;
     if (this.keepSpare) this.warm();
     return taken;
   }
@@ -33,6 +33,6 @@ export class Processes {
   }
 
   close(): void {
-    this.spare?.stop();
+    for (const spare of this.spares) spare.stop();
   }
 }
