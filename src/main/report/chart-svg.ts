@@ -8,7 +8,7 @@ export async function chartSvg(chart: Chart, size: Size, theme: ChartTheme = LIG
   const echarts = await import('echarts');
   const drawing = echarts.init(null, null, { renderer: 'svg', ssr: true, ...size });
   try {
-    drawing.setOption({ ...chartOptions(chart, theme, size), backgroundColor: theme.background });
+    drawing.setOption({ ...chartOptions(chart, { ...theme, bleed: 0.7 }, size), backgroundColor: theme.background });
     return drawing.renderToSVGString().replace(NOT_IN_XML, '');
   } finally {
     drawing.dispose();

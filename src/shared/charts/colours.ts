@@ -10,6 +10,8 @@ export interface ChartTheme {
   palette: string[];
   fontFamily: string;
   fontSize: number;
+  /** For vectors, whose pixels are not the reader's: cells overlap by this much, so that no seam shows. */
+  bleed?: number;
 }
 
 /** Okabe and Ito's colours, which stay apart under every common colour blindness, then some of Paul Tol's muted set. */

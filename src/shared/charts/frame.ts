@@ -56,7 +56,16 @@ export function textWidth(text: string, theme: ChartTheme): number {
 }
 
 export function widestLabel(ticks: Tick[], theme: ChartTheme): number {
-  return Math.max(0, ...ticks.map(({ label }) => textWidth(shortened(label), theme)));
+  const lines = ticks.flatMap(({ label }) => shortened(label).split('\n'));
+  return Math.max(0, ...lines.map((line) => textWidth(line, theme)));
+}
+
+/** Broken at the space nearest its middle. */
+function onTwoLines(tick: Tick): Tick {
+  const { label } = tick;
+  const spaces = [...label.matchAll(/ /g)].map(({ index }) => index);
+  const at = spaces.sort((one, other) => Math.abs(2 * one - label.length) - Math.abs(2 * other - label.length)).at(0);
+  return at === undefined ? tick : { ...tick, label: `${label.slice(0, at)}\n${label.slice(at + 1)}` };
 }
 
 function legendHeight(legend: LegendEntry[], width: number, theme: ChartTheme): number {
@@ -82,10 +91,13 @@ function rulerOf(axis: Axis, extent: Extent, plot: Box, upright: boolean, theme:
   let ticks = ticksEvery(theme.fontSize * (axis.categories ? (upright ? 1.1 : 1.6) : upright ? 4 : 6));
   // Northings run along their axis, as on a map, which leaves the room to the map.
   const turned = upright && !axis.categories && !axis.scale && ticks.some(({ label }) => /^[-\d,]{7}/.test(label));
-  const crowded =
-    (!upright || turned) && ticks.length * (widestLabel(ticks, theme) + (axis.categories ? 6 : 14)) > length;
+  const crowd = (tried: Tick[]): boolean =>
+    (!upright || turned) && tried.length * (widestLabel(tried, theme) + (axis.categories ? 6 : 14)) > length;
+  const crowded = crowd(ticks);
+  const wrapped = crowded && axis.categories !== undefined && !crowd(ticks.map(onTwoLines));
+  if (wrapped) ticks = ticks.map(onTwoLines);
   if (crowded && !axis.categories) ticks = ticksEvery(1.6 * (widestLabel(ticks, theme) + 8));
-  const slanted = crowded && axis.categories !== undefined;
+  const slanted = crowded && axis.categories !== undefined && !wrapped;
   const widest = widestLabel(ticks, theme);
   if (turned) {
     const topmost = ({ position }: Tick): number =>
@@ -103,7 +115,7 @@ function rulerOf(axis: Axis, extent: Extent, plot: Box, upright: boolean, theme:
     ticks,
     inverted,
     slant: turned ? 90 : slanted ? 42 : 0,
-    labelDepth: 8 + (upright && !turned ? widest : theme.fontSize + (slanted ? 0.6 * widest : 0)),
+    labelDepth: 8 + (upright && !turned ? widest : theme.fontSize * (wrapped ? 2 : 1) + (slanted ? 0.6 * widest : 0)),
     pixelOf: (value) => start + (positionOn(axis, value) - span[0]) * gain,
     positionAt: (pixel) => span[0] + (pixel - start) / gain,
   };

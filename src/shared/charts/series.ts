@@ -2,6 +2,7 @@ import type { CustomSeriesOption, LineSeriesOption, ScatterSeriesOption } from '
 import type { Layer } from '../chart';
 import { formatNumber } from '../number-format';
 import { inkOn, shadeOf, shadesOf } from './colours';
+import { dotShapes, sizeOfDots, visibleDots } from './dots';
 import { sizeAt, verticalAxisOf } from './extent';
 import { textWidth, type Frame } from './frame';
 import { positionOn } from './scales';
@@ -18,19 +19,17 @@ import {
 
 export type Series = CustomSeriesOption | LineSeriesOption | ScatterSeriesOption;
 
-/** Beyond this many, points of one colour are drawn as one shape. */
-const MANY_POINTS = 2500;
 const MOST_LABELS = 80;
 
-function shapeSeries(shapes: Shape[]): Series {
+function shapeSeries(shapes: Shape[], clip = true): Series {
   const children = shapes
     .filter(({ path }) => path)
-    .map(({ path, fill = 'none', stroke = 'none', opacity = 1, lineWidth = 1 }) => ({
+    .map(({ path, fill = 'none', stroke = 'none', opacity = 1, lineWidth = 1, lineCap = 'butt' }) => ({
       type: 'path' as const,
       shape: { pathData: path },
-      style: { fill, stroke, opacity, lineWidth },
+      style: { fill, stroke, opacity, lineWidth, lineCap },
     }));
-  return { type: 'custom', clip: true, data: [[0, 0]], renderItem: () => ({ type: 'group', children }) };
+  return { type: 'custom', clip, data: [[0, 0]], renderItem: () => ({ type: 'group', children }) };
 }
 
 function cellLabels(frame: Frame, layer: LayerOf<'cells'>): Series[] {
@@ -59,50 +58,31 @@ function cellLabels(frame: Frame, layer: LayerOf<'cells'>): Series[] {
 }
 
 function pointSeries(frame: Frame, layer: LayerOf<'points'>, colour: string): Series[] {
-  const { chart, theme, plot } = frame;
-  const up = verticalRuler(frame, layer);
-  const count = layer.x.length;
-  const scale = layer.values && chart.colour;
-  const colours = scale ? [theme.muted, ...shadesOf(scale, theme)] : [colour];
-  const groups = colours.map((): { value: number[]; name?: string }[] => []);
-  const drawn = new Set<number>();
-  for (let index = 0; index < count; index++) {
-    const column = Math.round(frame.x.pixelOf(layer.x[index]) - plot.left);
-    const row = Math.round(up.pixelOf(layer.y[index]) - plot.top);
-    if (!(column >= 0 && column <= plot.width + 1 && row >= 0 && row <= plot.height + 1)) continue;
-    const group = scale ? 1 + shadeOf(scale, layer.values?.[index] ?? NaN) : 0;
-    // A point hidden by another of its colour on the same pixel would only make the drawing heavier.
-    const spot = (group * 8192 + row) * 8192 + column;
-    if (count > MANY_POINTS && drawn.has(spot)) continue;
-    drawn.add(spot);
-    const value = [positionOn(chart.x, layer.x[index]), positionOn(up.axis, layer.y[index])];
-    groups[group].push({ value, name: layer.labels?.[index] });
-  }
-  const large = drawn.size > MANY_POINTS;
-  const overCells = scale !== undefined && chart.layers.some((other) => other.type === 'cells');
-  const ringed = overCells && !large ? { borderColor: '#ffffff', borderWidth: 0.7 } : {};
-  return groups.flatMap((data, group): Series[] | Series => {
-    if (data.length === 0) return [];
-    return {
-      type: 'scatter',
-      data,
-      large,
-      largeThreshold: 1,
-      progressive: 0,
-      symbolSize: layer.size ?? (large ? 3 : count > 400 ? 4 : 6.5),
-      itemStyle: { color: colours[group], opacity: scale ? 1 : count > 400 ? 0.5 : 0.85, ...ringed },
-      label: {
-        show: layer.labels !== undefined && drawn.size <= MOST_LABELS,
-        position: 'top',
-        distance: 2,
-        color: theme.quietText,
-        opacity: 1,
-        fontSize: theme.fontSize - 2,
-        formatter: ({ name }) => name,
-      },
-      labelLayout: { hideOverlap: true },
-    };
-  });
+  const { chart, theme } = frame;
+  const dots = visibleDots(frame, layer);
+  // A dot on an axis is drawn whole.
+  const marks = shapeSeries(dotShapes(frame, layer, dots, colour), false);
+  if (!layer.labels || dots.length > MOST_LABELS) return [marks];
+  const { axis } = verticalRuler(frame, layer);
+  const labels: Series = {
+    type: 'scatter',
+    data: dots.map(({ index }) => ({
+      value: [positionOn(chart.x, layer.x[index]), positionOn(axis, layer.y[index])],
+      name: layer.labels?.[index],
+    })),
+    symbolSize: sizeOfDots(layer),
+    itemStyle: { color: 'transparent', opacity: 1 },
+    label: {
+      show: true,
+      position: 'top',
+      distance: 2,
+      color: theme.quietText,
+      fontSize: theme.fontSize - 2,
+      formatter: ({ name }) => name,
+    },
+    labelLayout: { hideOverlap: true },
+  };
+  return [marks, labels];
 }
 
 function lineSeries(data: number[][], colour: string, dashed = false, markers = false): LineSeriesOption {

@@ -12,13 +12,14 @@ export interface Shape {
   stroke?: string;
   opacity?: number;
   lineWidth?: number;
+  lineCap?: 'butt' | 'round';
 }
 
 export function verticalRuler(frame: Frame, layer: Layer): Ruler {
   return frame[verticalAxisOf(frame.chart, layer)] ?? frame.y;
 }
 
-const rounded = (pixel: number): number => Math.round(pixel * 10) / 10;
+export const rounded = (pixel: number): number => Math.round(pixel * 10) / 10;
 
 /** Empty where a corner is missing. */
 function rectangle(left: number, top: number, right: number, bottom: number): string {
@@ -154,5 +155,10 @@ export function cellShapes(frame: Frame, layer: LayerOf<'cells'>): Shape[] {
     run.right = Math.max(run.right, right);
   }
   endRun();
-  return paths.map((path, shade) => ({ path, fill: shades[shade] }));
+  const { bleed } = frame.theme;
+  return paths.map((path, shade) => ({
+    path,
+    fill: shades[shade],
+    ...(bleed && { stroke: shades[shade], lineWidth: bleed }),
+  }));
 }

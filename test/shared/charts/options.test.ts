@@ -76,6 +76,23 @@ describe('drawing', () => {
     for (const text of ['Northing (m)', 'Cu (%)', '7,495,000', 'fill="#440154"']) expect(svg).toContain(text);
   });
 
+  test('samples over blocks share one outline, and a poor one is not hidden by a rich one before it', () => {
+    const chart = slice(10);
+    chart.layers.push({ type: 'points', x: [445_010, 445_010.1], y: [7_494_010, 7_494_010], values: [100, 0] });
+    const dots = svgOf(chart)
+      .match(/<path [^>]*stroke-linecap="round"[^>]*>/g)!
+      .slice(-3);
+    expect(dots.map((dot) => /stroke="(#\w+)"/.exec(dot)![1])).toEqual(['#ffffff', '#fde725', '#440154']);
+  });
+
+  test('crowded categories take two lines before they are slanted', () => {
+    const axisOf = (categories: string[]) =>
+      frameOf({ x: { title: '', categories }, y: { title: '' }, layers: [] }, LIGHT_THEME, size).x;
+    const rocks = ['Basement', 'Dacite', 'Early Diorite', 'Intermineral Diorite'];
+    expect(axisOf(rocks)).toMatchObject({ slant: 0, ticks: [{}, {}, {}, { label: 'Intermineral\nDiorite' }] });
+    expect(axisOf([...rocks, ...rocks]).slant).toBeGreaterThan(0);
+  });
+
   test("users' names stay text", () => {
     const name = '<b>{a|x}&{value}';
     const svg = svgOf({
