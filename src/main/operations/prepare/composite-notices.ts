@@ -1,12 +1,30 @@
 import type { Balance, Composited } from '@engine/drillholes/composite';
+import { coverageOf } from '@engine/drillholes/core';
 import { momentsOf } from '@engine/statistics/summary';
 import { lengthsOf } from '@engine/statistics/table-weights';
 import type { Facts } from '@shared/facts';
 import { countOf, formatNumber, formatShare } from '@shared/number-format';
-import { requireNumbers } from '@shared/table';
+import type { NoticePanel } from '@shared/panels';
+import { numbersByRole, requireNumbers, type Table } from '@shared/table';
 import { UNASSAYED_LIMIT } from '../blocks/open-questions';
 
 const MOST_GRADES_NAMED = 4;
+
+/** Asked before compositing, because an answer that comes with the tonnes means fitting every model again. */
+export function unassayedQuestion(core: Table): NoticePanel[] {
+  const grade = numbersByRole(core, 'grade');
+  if (!grade) return [];
+  const { unassayedShare, meanOfAssayed, meanWithZeros } = coverageOf(core, grade.name);
+  if (!(unassayedShare > UNASSAYED_LIMIT)) return [];
+  const text =
+    `${formatShare(unassayedShare, 0)} of the core has no ${grade.name} assay. The mean is ${formatNumber(meanOfAssayed)} ` +
+    `without it, and ${formatNumber(meanWithZeros)} with it at zero. Choose now: a later change means fitting again.`;
+  const actions = [
+    { label: 'Leave it out', operation: 'composite', settings: { unsampled: 'missing' } },
+    { label: 'Count it as zero', operation: 'composite', settings: { unsampled: 0 } },
+  ];
+  return [{ type: 'notice', tone: 'warning', text, actions }];
+}
 
 /** All that compositing did which could move a mean, with one notice for each kind however many grades there are. */
 export function compositeNotices(

@@ -14,7 +14,7 @@ import type { ProjectReader } from '../../project/reader';
 import { balancePanel, lengthHistogram } from '../../views/study/preparation-panels';
 import { readSubject } from '../../views/study/subject';
 import { defineOperation } from '../operation';
-import { compositeNotices } from './composite-notices';
+import { compositeNotices, unassayedQuestion } from './composite-notices';
 import { domainPanels } from './domain-advice';
 import { readDrilling, type Drilling } from './drilling';
 import { balancePart } from './parts';
@@ -75,14 +75,23 @@ async function readAssayed(project: ProjectReader): Promise<Drilling> {
   throw new LodecastError('not-found', 'The project has collars but no assays. Import the assay file.');
 }
 
-/** Twice the commonest sample length, or the next multiple of it that splits under a tenth of the samples. */
-function suggestLength(assays: Table): number {
+/** Past this many composites fitting takes minutes, and longer ones lose little at the size of a block. */
+const PLENTY = { composites: 20_000, samplesInEach: 4 };
+
+/**
+ * Twice the commonest sample length, or the next multiple of it that splits under a tenth of the samples. Where that
+ * would make plenty of composites, up to four times.
+ */
+function suggestLength(assays: Table, countsUnassayed: boolean): number {
   const lengths = lengthsOf(assays)!.map((length) => Math.round(length * 100) / 100);
   const counts = new Map<number, number>();
   for (const length of lengths) counts.set(length, (counts.get(length) ?? 0) + 1);
   const [usual] = [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [1, 0]);
-  const multiple = Math.max(2, Math.ceil(quantilesOf(lengths, [0.9])[0] / usual - 0.05));
-  return Number((usual * multiple).toPrecision(3)) || 1;
+  const covering = Math.ceil(quantilesOf(lengths, [0.9])[0] / usual - 0.05);
+  const grades = countsUnassayed ? undefined : numbersByRole(assays, 'grade')?.values;
+  const core = lengths.reduce((sum, length, row) => (Number.isNaN(grades?.[row]) ? sum : sum + length), 0);
+  const thinning = Math.min(PLENTY.samplesInEach, Math.ceil(core / usual / PLENTY.composites));
+  return Number((usual * Math.max(2, covering, thinning)).toPrecision(3)) || 1;
 }
 
 export default defineOperation<Values>({
@@ -93,18 +102,21 @@ export default defineOperation<Values>({
   offeredOn: (item) => (item.kind === 'drillholes' ? 10 : undefined),
 
   async suggest(given, project) {
-    const length = given.length ?? suggestLength((await readAssayed(project)).intervals[0].table);
+    const countsUnassayed = typeof (given.unsampled ?? project.facts.unsampled) === 'number';
+    const length = given.length ?? suggestLength((await readAssayed(project)).intervals[0].table, countsUnassayed);
     return { length, as: project.freeName('composites') };
   },
 
-  async advise({ length, by }, project) {
-    const { intervals } = await readAssayed(project);
+  async advise({ length, by, unsampled }, project) {
+    const { intervals, traces } = await readAssayed(project);
     // With no holes to lay out, this only names the columns.
     const columns = overlay(intervals, new Map(), Infinity);
+    const isUndecided = (unsampled ?? project.facts.unsampled) === undefined;
     return {
       choices: { by: columnChoices(categoryColumns(columns)), unsampled: UNSAMPLED_CHOICES },
       hidden: numbersByRole(columns, 'density') ? [] : ['weighting'],
       preview: [
+        ...(isUndecided ? unassayedQuestion(overlay(intervals, traces, Infinity)) : []),
         ...domainPanels(await readSubject(project, project.item(intervals[0].name)), by),
         lengthHistogram('Sample lengths', intervals[0].table, project.facts.lengthUnit, length),
       ],

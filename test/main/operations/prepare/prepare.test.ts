@@ -33,6 +33,27 @@ describe('composite', () => {
     expect(form.preview.at(-1)).toMatchObject({ title: 'Sample lengths' });
   });
 
+  it('suggests up to four samples in each where there is much core, counting unassayed core only if it gets a grade', async () => {
+    const project = testProject();
+    const rows = Array.from({ length: 90_000 }, (_, top) => `A,${top},${top + 1},${top < 50_000 ? 1 + (top % 7) : ''}`);
+    const files = [
+      project.file('collar.csv', 'hole,x,y,z\nA,0,0,0\n'),
+      project.file('assay.csv', ['hole,from,to,Cu_pct', ...rows].join('\n')),
+    ];
+    await project.run('import', { files, unit: 'm' });
+    expect((await project.form('composite')).values.length).toBe(3);
+    expect((await project.form('composite', { unsampled: 0 })).values.length).toBe(4);
+  });
+
+  it('asks how unassayed core counts until that is settled', async () => {
+    const project = await twoHoles();
+    const [question] = (await project.form('composite')).preview;
+    expect(question).toMatchObject({ tone: 'warning', text: expect.stringMatching(/^20% .* 5.65 .* 4.52 /) });
+    expect((await project.form('composite', { unsampled: 0 })).preview).not.toContainEqual(question);
+    await project.run('set', { unsampled: 'missing' });
+    expect((await project.form('composite')).preview).not.toContainEqual(question);
+  });
+
   it("follows the project's rule for unassayed core, unless it is given its own", async () => {
     const project = await composited();
     await project.run('composite', { length: 2, unsampled: 'missing', as: 'own' });
