@@ -9,8 +9,8 @@ import type { Samples } from './samples';
 const PROBES = 2000;
 /** On a square pattern these are all one spacing away; on fences they weigh both spacings. */
 const NEIGHBOURING_HOLES = 4;
-/** A suggested grid has no more cells than this over the samples' extent. */
-const MOST_SUGGESTED_CELLS = 1_000_000;
+/** A suggested grid has no more blocks than this near the samples, and no more cells than this over their extent. */
+const MOST_SUGGESTED = { blocks: 1_000_000, cells: 100_000_000, cellsASide: 10_000 };
 const ROUND_SIZES = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10];
 
 /** The median, over the samples, of the mean distance to the four nearest other holes. */
@@ -37,14 +37,36 @@ function roundSize(rough: number): number {
 
 export const suggestMaxDistance = (spacing: number): number => Number((1.5 * spacing).toPrecision(2));
 
+/** About the volume, or on a plan the area, within `reach` of the points: that of the cubes that hold or touch one. */
+function roomAround(points: Float64Array, reach: number, isPlan: boolean): number {
+  const side = reach / 1.5;
+  const held = new Map<string, number[]>();
+  for (let at = 0; at < points.length; at += 3) {
+    const cube = [0, 1, 2].map((axis) => Math.floor(points[at + axis] / side));
+    held.set(cube.join(), cube);
+  }
+  const [steps, stepsUp] = [[-1, 0, 1], isPlan ? [0] : [-1, 0, 1]];
+  const near = new Set<string>();
+  for (const [x, y, z] of held.values())
+    for (const east of steps)
+      for (const north of steps) for (const up of stepsUp) near.add(`${x + east},${y + north},${z + up}`);
+  return near.size * side ** (isPlan ? 2 : 3);
+}
+
 /** Half the drill spacing across and half that in height, but no lower than a sample is long. */
 export function suggestSize(points: Float64Array, spacing: number, sampleLength: number, isPlan: boolean): Triple {
   const { low, high } = boundsOf(points);
+  let room: number | undefined;
   for (let width = spacing / 2; ; width *= 1.25) {
     const across = roundSize(width);
     const size: Triple = [across, across, isPlan ? 1 : roundSize(Math.min(across, Math.max(across / 2, sampleLength)))];
-    const cells = size.reduce((product, length, axis) => product * (1 + (high[axis] - low[axis]) / length), 1);
-    if (cells <= MOST_SUGGESTED_CELLS) return size;
+    const counts = size.map((length, axis) => 1 + (high[axis] - low[axis]) / length);
+    const cells = counts[0] * counts[1] * counts[2];
+    if (cells <= MOST_SUGGESTED.blocks) return size;
+    if (cells > MOST_SUGGESTED.cells || Math.max(...counts) > MOST_SUGGESTED.cellsASide) continue;
+    // Around a long or scattered deposit most cells stay empty, and cost next to nothing.
+    room ??= roomAround(points, suggestMaxDistance(spacing), isPlan);
+    if (room / (size[0] * size[1] * size[2]) <= MOST_SUGGESTED.blocks) return size;
   }
 }
 

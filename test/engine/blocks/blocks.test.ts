@@ -4,7 +4,7 @@ import { classify } from '@engine/blocks/classification';
 import { cellCount, GridFrame, rowOfCell, type Grid } from '@engine/blocks/grid';
 import { findOccupied } from '@engine/blocks/occupancy';
 import { emptyProximity, measureProximity } from '@engine/blocks/proximity';
-import { drillSpacing, fitGrid } from '@engine/blocks/suggest';
+import { drillSpacing, fitGrid, suggestSize } from '@engine/blocks/suggest';
 import { blockDistribution } from '@engine/blocks/support';
 import { metalPerTonne, tallyAbove, usualMetalUnit } from '@engine/blocks/tonnage';
 import { createRandom } from '@engine/random';
@@ -13,6 +13,28 @@ import { box, surfaceOf } from '@test/support/shapes';
 
 const grid: Grid = { origin: [1000, 2000, 0], size: [10, 20, 5], count: [6, 4, 9], rotation: 30 };
 const rounded = (values: ArrayLike<number>) => Array.from(values, (value) => +value.toFixed(4) + 0);
+
+describe('the suggested block size', () => {
+  /** Vertical holes 200 deep, in fences of three, 40 apart each way. */
+  const fences = (count: number, place: (along: number, across: number) => number[], width = 3) =>
+    Float64Array.from(
+      Array.from({ length: count * width * 10 }, (_, at) => [
+        ...place(40 * Math.floor(at / (10 * width)), 40 * (Math.floor(at / 10) % width)),
+        20 * (at % 10),
+      ]).flat(),
+    );
+  const oblique = (along: number, across: number) => [(along + across) / Math.SQRT2, (along - across) / Math.SQRT2];
+
+  it('is half the drill spacing, however long the deposit', () => {
+    for (const count of [10, 500]) expect(suggestSize(fences(count, oblique), 40, 2, false)).toEqual([20, 20, 10]);
+  });
+
+  it('grows where over a million blocks would be filled', () => {
+    // Drilled all over, 6 km square and 180 high: 1.7 million blocks of 20 × 20 × 10, and 0.7 million of 25 × 25 × 15.
+    const points = fences(150, (x, y) => [x, y], 150);
+    expect(suggestSize(points, 40, 2, false)).toEqual([25, 25, 15]);
+  });
+});
 
 describe('a rotated grid', () => {
   it('turns clockwise about its origin', () => {
