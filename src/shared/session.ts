@@ -28,6 +28,8 @@ export interface ItemMenu {
   views: ViewTab[];
   /** What can be done next with the item, the most usual first. */
   operations: OperationEntry[];
+  /** The titles that the item's settings have on their form, by key. */
+  settingTitles: Record<string, string>;
 }
 
 /** A point of a learning curve that is drawn while the job runs. A new `curve` starts a new chart. */

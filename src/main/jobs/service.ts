@@ -1,4 +1,5 @@
 import { createContext, type Services } from '@engine/context';
+import { fieldsOf } from '@shared/forms';
 import { definePart } from '@shared/items';
 import type { BackendChoice, OperationEntry, ProjectState } from '@shared/session';
 import { cellAt, tableSchema } from '@shared/table';
@@ -67,7 +68,10 @@ export function serve(channel: Channel, threading: Pick<Services, 'threads' | 'm
     menu(state, name) {
       const item = readerOf(state).item(name);
       const offered = operations.filter((operation) => operation.offeredOn?.(item) !== undefined);
+      const maker = operations.find((operation) => operation.name === item.operation);
+      const fields = maker ? fieldsOf(maker.settings) : [];
       return {
+        settingTitles: Object.fromEntries(fields.map(({ keys, title }) => [keys[0], title])),
         views: viewsOf(item).map(({ id, title }) => ({ id, title })),
         operations: offered.sort((first, second) => first.offeredOn!(item)! - second.offeredOn!(item)!).map(entryOf),
       };

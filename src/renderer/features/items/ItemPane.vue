@@ -1,22 +1,22 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { Item } from '@shared/items';
-import type { OperationEntry } from '@shared/session';
+import type { ItemMenu } from '@shared/session';
 import { useWorkspace } from '../../stores/workspace';
 import { entryOf } from '../forms/values';
 import NextStep from '../guide/NextStep.vue';
 import NoticeList from './NoticeList.vue';
 
-const { item } = defineProps<{ item: Item; operations?: OperationEntry[] }>();
+const { item, menu } = defineProps<{ item: Item; menu?: ItemMenu }>();
 const workspace = useWorkspace();
 
 const settings = computed(() =>
-  Object.entries(item.settings)
-    .map(([key, value]) => [
-      key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`),
-      typeof value === 'boolean' ? (value ? 'yes' : 'no') : entryOf(value),
-    ])
-    .filter(([key, text]) => key !== 'as' && text !== '' && text !== '{}'),
+  Object.entries(menu?.settingTitles ?? {})
+    .map(([key, title]) => {
+      const value = key === 'as' ? undefined : item.settings[key];
+      return { key, title, text: typeof value === 'boolean' ? (value ? 'yes' : 'no') : entryOf(value) };
+    })
+    .filter(({ text }) => text !== '' && text !== '{}'),
 );
 </script>
 
@@ -28,10 +28,10 @@ const settings = computed(() =>
         ><button class="plain link small" @click="workspace.jobNotices = []">Dismiss</button></NoticeList
       >
       <NoticeList title="Notes on this item" :texts="item.notices" />
-      <section v-if="operations?.length" class="column">
+      <section v-if="menu?.operations.length" class="column">
         <h2 class="eyebrow">With this item</h2>
         <button
-          v-for="{ name, title, help } in operations"
+          v-for="{ name, title, help } in menu.operations"
           :key="name"
           class="plain operation"
           :title="help"
@@ -46,8 +46,8 @@ const settings = computed(() =>
           <button class="plain link small" @click="workspace.edit(item)">Change…</button>
         </div>
         <dl class="small">
-          <template v-for="[key, text] in settings" :key>
-            <dt class="quiet">{{ key }}</dt>
+          <template v-for="{ key, title, text } in settings" :key>
+            <dt class="quiet">{{ title }}</dt>
             <dd class="clipped" :title="text">{{ text }}</dd>
           </template>
         </dl>
@@ -82,11 +82,7 @@ h2 {
 
 dl {
   display: grid;
-  grid-template-columns: auto minmax(0, 1fr);
+  grid-template-columns: fit-content(55%) minmax(0, 1fr);
   gap: 3px 14px;
-}
-
-dt::first-letter {
-  text-transform: uppercase;
 }
 </style>

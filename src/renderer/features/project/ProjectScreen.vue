@@ -14,7 +14,7 @@ import TopBar from './TopBar.vue';
 const workspace = useWorkspace();
 const { value: answer } = useLatest(
   () => workspace.selected ?? null,
-  async (item) => item && { id: item.id, ...(await ask('itemMenu', { item: item.name })) },
+  async (item) => (item ? { id: item.id, ...(await ask('itemMenu', { item: item.name })) } : undefined),
 );
 const menu = computed(() => (answer.value?.id === workspace.selected?.id ? answer.value : undefined));
 </script>
@@ -28,11 +28,7 @@ const menu = computed(() => (answer.value?.id === workspace.selected?.id ? answe
     </FormScreen>
     <template v-else>
       <MiddlePane :views="menu?.views" />
-      <ItemPane
-        v-if="workspace.showsSidePane && workspace.selected"
-        :item="workspace.selected"
-        :operations="menu?.operations"
-      />
+      <ItemPane v-if="workspace.showsSidePane && workspace.selected" :item="workspace.selected" :menu />
     </template>
   </div>
   <JobDock />
