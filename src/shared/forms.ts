@@ -54,6 +54,8 @@ export interface Form {
   fields: FormField[];
   /** The user's entries over the suggestions over the defaults. */
   values: Settings;
+  /** Entries for a new form to open with. */
+  opening?: Settings;
   /** What the operation would do with these values. */
   preview: Panel[];
   /** Why it cannot run yet. */

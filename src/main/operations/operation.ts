@@ -61,6 +61,8 @@ export interface Advice {
   /** Fields that exist only for these data or this method, such as ['set', 'hidden']. */
   fields?: FormField[];
   preview?: Panel[];
+  /** Entries that a new form opens with, in plain view. Unlike suggestions, the command line takes none unasked. */
+  opening?: Settings;
   /** Why it cannot run yet. Unlike an error thrown, this keeps the fields and the preview. */
   problem?: string;
 }

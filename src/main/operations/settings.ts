@@ -110,5 +110,6 @@ export async function buildForm(
     .filter(({ keys }) => !advice.hidden?.includes(keys.join('.')))
     .map((formField) => adviseField(formField, advice, project));
   problem ??= advice.problem;
-  return { title: operation.title, help: operation.help, fields, values, preview: advice.preview ?? [], problem };
+  const { preview = [], opening } = advice;
+  return { title: operation.title, help: operation.help, fields, values, opening, preview, problem };
 }

@@ -1,4 +1,5 @@
 import type { Content, ContentTable, TableCell } from 'pdfmake/interfaces';
+import { sharedDecimals } from '@shared/column-digits';
 import { formatNumber, withUnit } from '@shared/number-format';
 import type { Cell, FactsPanel, TablePanel } from '@shared/panels';
 import { CELL_PADDING, INK, RULED, TABLE_SIZE, TONES } from './style';
@@ -24,7 +25,8 @@ interface LaidColumn {
 function layColumn({ columns, rows }: TablePanel, index: number): LaidColumn {
   const { title: name, unit } = columns[index];
   const title = unit && columns.length > UNITS_BENEATH_AFTER ? `${name}\n(${unit})` : withUnit(name, unit);
-  const texts = rows.map((row) => cellText(row[index], columns[index].decimals));
+  const decimals = columns[index].decimals ?? sharedDecimals(rows.map((row) => row[index]));
+  const texts = rows.map((row) => cellText(row[index], decimals));
   const numeric =
     rows.some((row) => typeof row[index] === 'number') || texts.every((text) => /^[-+−–\d.,%\s]*$/.test(text));
   const longest = (pieces: string[]): number => pieces.reduce((most, piece) => Math.max(most, piece.length), 1);

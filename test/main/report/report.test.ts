@@ -32,6 +32,20 @@ async function estimate(project: TestProject) {
   await project.run('estimate', { model: 'model', size: [15, 15, 10], as: 'blocks' });
 }
 
+test("the window's report explains the model once, and lines its numbers up", async () => {
+  const project = testProject();
+  await importDeposit(project, { unit: 'm' });
+  await estimate(project);
+  await project.run('resources', { blocks: 'blocks', cutoffs: [0, 0.25], density: 2.7, as: 'resources' });
+  const { opening } = await project.form('report');
+  const { text, result } = await reportOf(project, { ...opening, items: ['resources'] });
+  expect(text).toContain('What drives the estimates');
+  expect(text).toMatch(/Metal \(t\) 0\.00 /);
+  expect(result.items).toEqual(['report', 'model explained']);
+  expect(project.item('report').outOfDate).toBeUndefined();
+  expect((await project.form('report')).opening).toBeUndefined();
+});
+
 describe('the report of a deposit', () => {
   let project: TestProject;
   let report: Awaited<ReturnType<typeof reportOf>>;

@@ -31,6 +31,11 @@ export const estimateSettings = z.object({
     items: ['surface'],
     empty: 'through the collars',
   }),
+  densityColumn: field(z.string().optional(), {
+    title: 'Measured density',
+    help: "Gives each block its own density from these measurements, by inverse distance, in place of the project's.",
+    empty: 'one density for all',
+  }),
   classes: classesField,
   alongside: field(z.array(z.string()).default([]), {
     title: 'Further models',
@@ -63,7 +68,7 @@ export const estimateSettings = z.object({
   }),
   densityModel: field(z.string().optional(), {
     title: 'Density model',
-    help: 'A model of density in t/m³, estimated on the same blocks.',
+    help: 'A model of density in t/m³, estimated on the same blocks. It goes before a measured density.',
     items: ['model'],
     empty: 'none',
     advanced: true,

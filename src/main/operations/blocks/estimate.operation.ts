@@ -1,4 +1,3 @@
-import { roughQuantile } from '@engine/blocks/checks';
 import { CLASS_CAVEAT } from '@engine/blocks/classification';
 import { cellCount } from '@engine/blocks/grid';
 import { findOccupied } from '@engine/blocks/occupancy';
@@ -9,16 +8,17 @@ import { lengthsOf } from '@engine/statistics/table-weights';
 import { LodecastError } from '@shared/errors';
 import type { Item } from '@shared/items';
 import { countOf, formatNumber, formatShare } from '@shared/number-format';
-import { categoryColumns } from '@shared/table';
+import { categoryColumns, numbersByRole } from '@shared/table';
 import type { ProjectReader } from '../../project/reader';
 import { gridPlan } from '../../views/blocks/grid-plan';
 import { gridFacts, meansTable } from '../../views/blocks/summary-panels';
 import { defineOperation } from '../operation';
 import { checkEstimate, findingsOn } from './checking';
 import { blockColumns, gradeColumns } from './columns';
+import { densityOfBlocks, wellMeasuredDensity } from './density';
 import { findDomains, requireFewDomains } from './domains';
 import { estimateSettings, type EstimateSettings } from './estimate-settings';
-import { densitiesByDomain, DENSITY_RANGE, surfaceChoices, TOPOGRAPHY_NAME } from './fields';
+import { surfaceChoices, TOPOGRAPHY_NAME } from './fields';
 import { estimateGrades, type Frame } from './grades';
 import { boundariesPart, cellsPart, checksPart, columnPart, layoutPart, type Checked } from './parts';
 import { joined, readSite } from './site';
@@ -58,29 +58,6 @@ async function prepareFrame(
   const { domains, occupancy } = await findDomains(settings, site, whole, sources[0], context.within(0.5, 1));
   const reach = Math.max(settings.maxDistance, 2 * drillSpacing(sources[0]), settings.classes?.[2] ?? 0);
   return { settings, site, occupancy, domains, reach };
-}
-
-/** Estimated where there is a model; a domain's stated density goes before that. */
-async function densityOfBlocks(
-  frame: Frame,
-  source: Source | undefined,
-  context: Context,
-): Promise<Float32Array | undefined> {
-  const { settings, domains, occupancy } = frame;
-  const stated = densitiesByDomain(settings.domainDensity ?? {}, domains.names);
-  const estimated = source && (await estimateGrades(frame, source, context)).grades[0].values.get('estimate');
-  const typical = estimated ? roughQuantile(estimated, 0.5) : NaN;
-  if (source && (source.targets.length > 1 || typical < DENSITY_RANGE.min || typical > DENSITY_RANGE.max)) {
-    const found = `${source.targets.join(', ')}, with a median of ${formatNumber(typical)}`;
-    throw new LodecastError(
-      'bad-settings',
-      `"${source.item.name}" estimates ${found}. A density model must give one density, in t/m³.`,
-    );
-  }
-  if (!estimated && !stated.some((density) => density > 0)) return undefined;
-  return new Float32Array(occupancy.domains.length).map(
-    (_, row) => stated[occupancy.domains[row]] || estimated?.[row] || NaN,
-  );
 }
 
 /** What of each solid is missing from the estimate, and why. */
@@ -126,7 +103,9 @@ export default defineOperation({
     const source = await readSource(project, values.model);
     const [solids, sheets] = [surfaceChoices(project, 'solid'), surfaceChoices(project, 'sheet')];
     const categories = categoryColumns(source.table).map(({ name }) => ({ value: name, label: name }));
-    const choices = { solids, topography: sheets, domain: categories };
+    const measured = numbersByRole(source.table, 'density');
+    const densityColumn = measured ? [{ value: measured.name, label: measured.name }] : [];
+    const choices = { solids, topography: sheets, domain: categories, densityColumn };
     const hidden = Object.entries(choices).flatMap(([key, offered]) => (offered.length === 0 ? key : []));
     const offer = retrainingOffer(source, project);
     if (offer) return { choices, hidden, preview: [offer], problem: offer.text };
@@ -144,6 +123,7 @@ export default defineOperation({
     return {
       choices,
       hidden,
+      opening: { densityColumn: wellMeasuredDensity(source.table) },
       preview: [{ type: 'facts', title: 'Grid', facts }, ...warnings, gridPlan(site.grid, source.points, unit)],
     };
   },
@@ -157,11 +137,13 @@ export default defineOperation({
     const all = densitySource ? [...sources, densitySource] : sources;
     const frame = await prepareFrame(settings, all, project, context.within(0, 0.06, 'Laying out the blocks'));
     const { site, occupancy, domains } = frame;
+    // Spreading measured densities is far quicker than any model.
+    const share = 0.9 / (all.length + (settings.densityColumn && !densitySource ? 0.1 : 0));
     const spanOf = (index: number): Context =>
-      context.within(0.06 + (0.9 * index) / all.length, 0.06 + (0.9 * (index + 1)) / all.length);
+      context.within(0.06 + share * index, Math.min(0.96, 0.06 + share * (index + 1)));
     const results = [];
     for (const [index, source] of sources.entries()) results.push(await estimateGrades(frame, source, spanOf(index)));
-    const density = await densityOfBlocks(frame, densitySource, spanOf(sources.length));
+    const density = await densityOfBlocks(frame, { graded: sources[0], model: densitySource }, spanOf(sources.length));
 
     context.progress(0.96, 'Checking');
     const grades = results.flatMap((result) => result.grades);

@@ -31,7 +31,7 @@ export interface Grade extends GradeColumns {
   sampleDomains: Int32Array;
 }
 
-const domainNumbers = ({ names }: Domains): number[] => (names.length > 0 ? [...names.keys()] : [0]);
+export const domainNumbers = ({ names }: Domains): number[] => (names.length > 0 ? [...names.keys()] : [0]);
 
 /** Each block is measured against the samples of its own domain that have the target. */
 function proximityTo(

@@ -177,7 +177,7 @@ async function classesOf(
 /** A domain's stated density, else the one given for all, else the block's own, else the project's. */
 async function densityOf(
   settings: ResourceSettings,
-  { blocks, checked }: Subject,
+  { item, blocks, checked }: Subject,
   project: ProjectReader,
 ): Promise<{ at(row: number, domain: number): number; text: string }> {
   const names = domainNamesOf(blocks);
@@ -186,9 +186,11 @@ async function densityOf(
     names.length > 0 && checked.domains.every(({ blockCount }, domain) => blockCount === 0 || stated[domain] > 0);
   const own = isByDomain || settings.density !== undefined ? undefined : await valuesOfKind(blocks, 'density');
   const constant = settings.density ?? (isByDomain || checked.byMass ? undefined : project.relyOn('density'));
+  const { densityColumn, densityModel } = item.settings;
+  const isMeasured = typeof densityColumn === 'string' && densityModel === undefined;
   const sources = [
     names.flatMap((name, domain) => (stated[domain] > 0 ? `${stated[domain]} t/m³ in ${name}` : [])).join(', '),
-    own && "each block's own",
+    own && `each block's own${isMeasured ? `, by inverse distance from the measured ${densityColumn}` : ''}`,
     constant && `${constant} t/m³`,
   ];
   return {

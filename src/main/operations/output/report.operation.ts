@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
+import { attempt, unwrap } from '@shared/errors';
 import { field } from '@shared/forms';
-import { itemNameSchema, KIND_TITLES, type ItemKind } from '@shared/items';
+import { itemNameSchema, KIND_TITLES, type Item, type ItemKind } from '@shared/items';
 import { countOf } from '@shared/number-format';
 import { requireExtension } from '../../formats/write-table';
 import { assembleReport } from '../../report/assemble';
@@ -11,7 +12,8 @@ import { gatherFindings } from '../../report/findings';
 import { readLogo } from '../../report/logo';
 import { renderPdf } from '../../report/pdf';
 import { Scope } from '../../report/scope';
-import { defineOperation } from '../operation';
+import { leadingModels } from '../../report/summary';
+import { defineOperation, type JobContext } from '../operation';
 
 const REPORTED_KINDS = (Object.keys(KIND_TITLES) as ItemKind[]).filter(
   (kind) => kind !== 'source' && kind !== 'report',
@@ -25,6 +27,25 @@ const PLACES: Partial<Record<ItemKind, number>> = {
   comparison: 800,
   predictions: 800,
 };
+
+/** A photograph is one input, so it has nothing to share out. A read-only project could not keep an explanation. */
+function unexplainedModels(scope: Scope): Item[] {
+  if (scope.subject === 'photos' || scope.project.readOnly) return [];
+  const explained = scope.project.ofKind('explanation').flatMap(({ inputs }) => inputs.map(({ id }) => id));
+  return leadingModels(scope).filter(({ id }) => !explained.includes(id));
+}
+
+async function explainModels(scope: Scope, context: JobContext): Promise<{ names: string[]; failures: string[] }> {
+  const [names, failures]: string[][] = [[], []];
+  for (const { name: model } of unexplainedModels(scope)) {
+    const as = context.projectNow().freeName(`${model.slice(0, 100)} explained`);
+    const made = await attempt(() => context.perform('explain', { model, as }, context.within(0, 0.1, 'Explaining')));
+    if ('failure' in made && made.failure.code === 'bad-data')
+      failures.push(`"${model}" could not be explained. ${made.failure.message}`);
+    else names.push(...unwrap(made).items);
+  }
+  return { names, failures };
+}
 
 export default defineOperation({
   name: 'report',
@@ -49,6 +70,10 @@ export default defineOperation({
       empty: 'no logo',
     }),
     paper: field(z.enum(['A4', 'Letter']).default('A4'), { title: 'Paper', help: 'The size of the pages.' }),
+    explain: field(z.boolean().default(false), {
+      title: 'Explain the model',
+      help: 'Where the model has no explanation yet, make one, for the chapter on what drives the estimates.',
+    }),
     items: field(z.array(z.string()).optional(), {
       title: 'Only these items',
       help: 'Report these and what they were made from.',
@@ -72,21 +97,26 @@ export default defineOperation({
       .filter(({ kind }) => kind !== 'source')
       .map(({ name, caption, outOfDate }) => [name, caption, outOfDate ? 'Out of date, and marked so' : 'Current']);
     const columns = [{ title: 'Item' }, { title: 'Contents' }, { title: 'State' }];
-    return { preview: [{ type: 'table', title: 'In the report', wide: true, columns, rows }] };
+    return {
+      preview: [{ type: 'table', title: 'In the report', wide: true, columns, rows }],
+      ...(unexplainedModels(scope).length > 0 ? { opening: { explain: true } } : { hidden: ['explain'] }),
+    };
   },
 
-  async run({ out, title, author, logo, paper, items, as }, context) {
+  async run({ out, title, author, logo, paper, explain, items, as }, context) {
     requireExtension(out, ['pdf']);
-    const scope = new Scope(context.project, items);
     const path = await context.output(out);
     const cover = { title, author, paper, logo: logo ? await readLogo(logo) : undefined };
-    const findings = await gatherFindings(scope, context.within(0, 0.5));
+    const explained = explain ? await explainModels(new Scope(context.project, items), context) : undefined;
+    const scope = new Scope(context.projectNow(), items?.length ? [...items, ...(explained?.names ?? [])] : []);
+    const findings = await gatherFindings(scope, context.within(0.1, 0.5));
     const { bytes, pages } = await renderPdf(await assembleReport(scope, findings, cover), context.within(0.5, 1));
     await writeFile(path, bytes);
 
     const outOfDate = scope.outOfDate.map(({ name }) => name);
     const notices = [
       ...(outOfDate.length > 0 ? [`Out of date, and marked so in the report: ${outOfDate.join(', ')}.`] : []),
+      ...(explained?.failures ?? []),
       ...findings.flatMap(({ failure }) => failure ?? []),
     ];
     const summary = { pages, fileHash: createHash('sha256').update(bytes).digest('hex') };

@@ -15,6 +15,8 @@ export default defineView({
     const hasParts = statement.rows.length > cutoffs.length;
     const cutoff =
       hasParts && !forReport ? Number(parameters.choice('cutoff', 'Parts at cut-off', cutoffs)) : undefined;
-    return [...outOfDateNotices(item), ...statementPanels(statement, cutoff)];
+    // In the report the block model's own, finer curve stands just above.
+    const panels = statementPanels(statement, cutoff).filter(({ type }) => !forReport || type !== 'chart');
+    return [...outOfDateNotices(item), ...panels];
   },
 });

@@ -9,6 +9,11 @@ import { settingRows } from '../items/provenance.view';
 import { defineView } from '../view';
 import { shownTargets } from './target-choice';
 
+const IN_WORDS = new Map([
+  ['true', 'yes'],
+  ['false', 'no'],
+]);
+
 const labelOf = (member: Member): string => namesOf(member.encoding.targets).join(', ');
 
 export default defineView({
@@ -49,7 +54,10 @@ export default defineView({
         type: 'facts',
         title: 'Settings',
         note: 'A setting that is not listed was tuned to the data.',
-        facts: settings.map(([label, value]) => ({ label: titles.get(label) ?? label, value })),
+        facts: settings.map(([label, value]) => ({
+          label: titles.get(label) ?? label,
+          value: IN_WORDS.get(value) ?? value,
+        })),
       },
     ];
   },

@@ -18,10 +18,8 @@ export function metricColumns(unit?: string): TablePanel['columns'] {
 }
 
 export const metricCells = ({ rmse, mae, mse, sd, r, r2, vaf, bias }: Metrics): Cell[] => [
-  rmse,
-  mae,
-  mse,
-  sd,
+  // What is left where a method honours its samples exactly is rounding, and no error.
+  ...[rmse, mae, mse, sd].map((error) => (r2 === 1 ? 0 : error)),
   r,
   r2,
   vaf,

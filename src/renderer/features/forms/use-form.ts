@@ -18,9 +18,9 @@ interface FormInUse extends Pick<Latest<Form>, 'value' | 'busy'> {
   finish(): Promise<Settings | undefined>;
 }
 
-export function useForm({ operation, selected, given: opening, asRun }: OpenForm): FormInUse {
+export function useForm({ operation, selected, given: first, asRun }: OpenForm): FormInUse {
   const app = useApp();
-  const given = shallowRef(opening);
+  const given = shallowRef(first);
   let lastSound: Form | undefined;
   /** A bad entry can stop the operation from describing its fields. The last good ones stay, so that it can be mended. */
   function keepingChoices(next: Form): Form {
@@ -47,9 +47,10 @@ export function useForm({ operation, selected, given: opening, asRun }: OpenForm
       if (!remaining.has(fieldId(field)) && valueAt(given.value, field.keys) !== undefined) change(field, undefined);
     }
     for (const field of asRun && !before ? (now?.fields ?? []) : []) {
-      if (!field.required && field.fallback === undefined && valueAt(opening, field.keys) === undefined)
+      if (!field.required && field.fallback === undefined && valueAt(first, field.keys) === undefined)
         change(field, null);
     }
+    if (!before && !asRun) given.value = { ...now?.opening, ...given.value };
     const file = destination.value;
     const name = `${projectNameOf(app.project?.path ?? '')} ${selected ?? operation}`;
     if (file && !valueOf(file)) change(file, `${name}.${file.extensions?.[0] ?? 'csv'}`);

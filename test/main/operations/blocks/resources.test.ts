@@ -86,6 +86,20 @@ describe('tonnes and metal', () => {
     expect(await resources(project)).toEqual([[1_000_000, 2.8, 28_000]]);
   });
 
+  it("with the measured densities, which the window's form opens with and a script must ask for", async () => {
+    const project = await slab({ gradeAt: twoGrades });
+    await project.run('set', { density: 9 });
+    const { opening } = await project.form('estimate');
+    await estimate(project, { ...opening, domain: 'rock' });
+    expect(await resources(project)).toEqual([[1_000_000, 2.8, 28_000]]);
+    expect((await project.read('resources', statementPart)).basis).toContainEqual({
+      label: 'Density',
+      value: "each block's own, by inverse distance from the measured density",
+    });
+    await estimate(project, { domain: 'rock' });
+    expect(await resources(project)).toEqual([[3_600_000, 2.5, 90_000]]);
+  });
+
   it('inside a pit and outside a stope that it cuts', async () => {
     const project = await slab();
     await estimate(project);
