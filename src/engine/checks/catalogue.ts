@@ -26,6 +26,7 @@ const note = (title: string, remedies: CheckEntry['remedies'] = {}): CheckEntry 
 /** Everything that reading and checking can find. Projects store these ids, so they never change. */
 export const CHECKS = {
   layout: note('Titles and unit rows'),
+  encoding: note('Text that may be garbled'),
   'not-data': note('Totals, remarks and repeated headers', { ...SET_ASIDE, ...KEEP }),
   misaligned: warning('Rows that do not fit the header', { ...SET_ASIDE, ...KEEP }),
   'short-row': warning('Rows that end early', { keep: 'Kept, with its last fields empty', ...SET_ASIDE }),
@@ -36,8 +37,10 @@ export const CHECKS = {
   corrected: note('Cells that you corrected'),
   row: note('Rows that you set aside', { ...KEEP, ...SET_ASIDE }),
   units: warning('Units'),
+  bearings: note('Quadrant bearings'),
   'dip-sign': note('Sign of the dips'),
   incomplete: warning('Rows with no hole, depth or position', SET_ASIDE),
+  'implied-hole': note('Holes named on their first row only', { keep: 'Taken as the hole above', ...SET_ASIDE }),
   'no-position': warning('Samples with no position', { ...KEEP, ...SET_ASIDE }),
   spelling: note('Hole ids with other spaces or letter case', { match: 'Matched to the collar', ...SET_ASIDE }),
   'similar-id': warning('Hole ids that only resemble a collar’s', { ...SET_ASIDE, match: 'Matched to the collar' }),

@@ -27,6 +27,10 @@ export interface Grid {
   header?: { names: string[]; units: string[] };
   /** Rows whose opening quotation mark was never closed. */
   strayQuotes?: number[];
+  /** Cells merged down a column. Rows go by their numbers. */
+  merges?: { column: number; firstRow: number; lastRow: number }[];
+  /** A word whose letters rest on a default encoding, or did not fit the one in use. */
+  doubtfulWord?: string;
 }
 
 export const textAt = (cells: Cells, row: number): string => {

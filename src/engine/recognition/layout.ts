@@ -4,6 +4,7 @@ import { Ledger } from '../checks/ledger';
 import type { Choices } from './choices';
 import { cleanText, recode, rowTexts, textAt, type Cells, type Grid } from './grid';
 import { isUnit, parseHeader, type Header } from './headers';
+import { spreadMerges } from './implied-cells';
 import { isKnownHeader } from './meanings';
 import { isNumeric } from './numbers';
 import { saysNoResult, saysUndetected } from './special-values';
@@ -118,6 +119,12 @@ export function findLayout(grid: Grid, choices: Choices): Layout {
     throw new LodecastError('bad-file', `${grid.label} has a header but no rows below it. Export it again.`);
 
   const ledger = new Ledger(grid.label, gather(grid.rowNumbers, rows), choices);
+  if (grid.doubtfulWord) {
+    ledger.noteSheet('encoding', {
+      problem: `The file does not state its encoding, and some of its text reads "${grid.doubtfulWord}"`,
+      done: 'If that is garbled, import it again with its encoding, such as --encoding windows-1251 for Cyrillic',
+    });
+  }
   let names = grid.header?.names ?? (headerRow < 0 ? grid.columns.map(() => '') : cleanRow(grid, headerRow));
   let units = grid.header?.units ?? [];
   for (let row = 0; row < firstRow; row++) {
@@ -149,6 +156,7 @@ export function findLayout(grid: Grid, choices: Choices): Layout {
     recode(grid.columns[index] ?? { codes: new Int32Array(rowCount).fill(-1), levels: [] }, rows),
   );
   setAsideStrayRows({ headers, columns, ledger }, { grid, width, widths: gather(grid.widths, rows) });
+  if (grid.merges) spreadMerges(columns, grid.merges, ledger.rowNumbers);
   const used = [...headers.keys()].filter(
     (index) => index < width && (names[index] !== '' || columns[index].levels.some((text) => text.trim())),
   );

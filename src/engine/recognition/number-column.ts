@@ -1,5 +1,6 @@
 import type { GradeUnit } from '@shared/units';
 import type { Ledger } from '../checks/ledger';
+import { azimuthOfBearing } from './bearings';
 import { lookupIn, type Choices, type Meaning } from './choices';
 import { countLevels, type Cells } from './grid';
 import { parseHeader, type Header } from './headers';
@@ -90,6 +91,17 @@ function writtenNumbers({ header, cells, numerals, shapes }: Scan, reading: Numb
   });
 }
 
+function readBearings({ header, cells }: Scan, written: Float64Array, ledger: Ledger): void {
+  const bearings = [...cells.levels.keys()].filter((code) => azimuthOfBearing(cells.levels[code]) >= 0);
+  for (const code of bearings) written[code] = azimuthOfBearing(cells.levels[code]);
+  if (bearings.length === 0) return;
+  ledger.noteSheet('bearings', {
+    column: header.name,
+    problem: `It holds bearings such as "${cells.levels[bearings[0]]}"`,
+    done: `Read as azimuths, that one as ${Number(written[bearings[0]].toFixed(3))}°`,
+  });
+}
+
 /** Whether a run of nines in this column is a code. An elevation of −99, or an Eh of −9, is a measurement. */
 function missingCodeTest(scan: Scan, meaning: Meaning, written: Float64Array): (value: number) => boolean {
   if (meaning === 'grade' || meaning === 'density') return isMissingCode;
@@ -108,6 +120,7 @@ export function readNumbers(scan: Scan, meaning: Meaning, reading: NumberReading
   const { header, cells, counts, numerals } = scan;
   const { ledger, choices } = reading;
   const written = writtenNumbers(scan, reading);
+  if (meaning === 'azimuth') readBearings(scan, written, ledger);
   const isCode = missingCodeTest(scan, meaning, written);
   const measured = written.map((value) => (isCode(value) ? NaN : value));
   const isGrade = meaning === 'grade';

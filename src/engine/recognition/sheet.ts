@@ -1,10 +1,12 @@
 import { LodecastError } from '@shared/errors';
 import { columnRoleSchema, numberColumn, tableOf, textColumn, type Column, type Table } from '@shared/table';
 import type { Ledger } from '../checks/ledger';
+import { azimuthOfBearing } from './bearings';
 import { lookupIn, meaningSchema, type Choices, type Meaning } from './choices';
 import { cleanText, recode, textAt, type Cells, type Grid } from './grid';
 import { applyUnitColumns, fillOverLimits, withIntervalEnds } from './derived-values';
 import { parseHeader, type Header } from './headers';
+import { carryHoleIds } from './implied-cells';
 import { findLayout, type Layout } from './layout';
 import { holdsCodes, recogniseMeanings } from './meanings';
 import { readNumbers, scanColumn, tally, unitInCells, type NumberReading, type Scan } from './number-column';
@@ -81,6 +83,7 @@ function confirmMeaning(scan: Scan, suggested: Meaning | undefined): Meaning {
   const { numbers, absent, words } = tally(scan);
   if (suggested === 'grade' || suggested === 'density')
     return numbers + absent >= words || (numbers > 0 && scan.header.gradeUnit) ? suggested : 'text';
+  if (suggested === 'azimuth' && scan.cells.levels.some((text) => azimuthOfBearing(text) >= 0)) return suggested;
   if (suggested) return numbers > 0 || words === 0 ? suggested : 'text';
   const zeroPadded = scan.cells.levels.some((text) => /^0\d+$/.test(text));
   return numbers > 2 * words && !zeroPadded && !holdsCodes(scan.header) ? 'number' : 'text';
@@ -155,7 +158,10 @@ export function readSheet(grid: Grid, choices: Choices): Sheet {
     holes: working[meanings.indexOf('hole')],
   };
   const fromAt = meanings.indexOf('from');
-  if (fromAt >= 0) reading.depths = readNumbers(scans[fromAt]!, 'from', reading);
+  const isSurvey = meanings.includes('azimuth') && !meanings.includes('x');
+  const depthAt = fromAt < 0 && isSurvey ? meanings.indexOf('depth') : fromAt;
+  if (depthAt >= 0) reading.depths = readNumbers(scans[depthAt]!, meanings[depthAt], reading);
+  if (reading.holes && reading.depths) carryHoleIds(reading.holes, reading.depths, ledger);
 
   const columns = headers.map((header, index): SheetColumn => {
     const [meaning, written] = [meanings[index], layout.columns[index]];
@@ -169,7 +175,7 @@ export function readSheet(grid: Grid, choices: Choices): Sheet {
       written,
       column: numberColumn(
         header.name,
-        index === fromAt ? reading.depths! : readNumbers(scans[index]!, meaning, reading),
+        index === depthAt ? reading.depths! : readNumbers(scans[index]!, meaning, reading),
         traits,
       ),
     };

@@ -8,7 +8,7 @@ import { readGslib } from './read-gslib';
 import { decodeText } from './read-text';
 
 export const MAX_TEXT_MEGABYTES = 400;
-export const MAX_WORKBOOK_MEGABYTES = 30;
+export const MAX_WORKBOOK_MEGABYTES = 200;
 
 export const TABLE_EXTENSIONS = ['csv', 'tsv', 'txt', 'tab', 'prn', 'dat', 'gslib', 'out', 'xlsx', 'xlsm'];
 
@@ -64,8 +64,15 @@ export async function readTableBytes(path: string): Promise<Uint8Array> {
   }
 }
 
+function wordAround(text: string, place: number): string | undefined {
+  if (place < 0) return undefined;
+  const [before, after] = [text.slice(Math.max(0, place - 20), place), text.slice(place, place + 20)];
+  return before.split(/[\s,;|"]/).at(-1)! + after.split(/[\s,;|"]/)[0];
+}
+
 async function readTextGrid(name: string, bytes: Uint8Array, encoding?: string): Promise<Grid> {
-  const text = decodeText(bytes, encoding).replace(/\r\n?/g, '\n');
+  const decoded = decodeText(bytes, encoding);
+  const text = decoded.replace(/\r\n?/g, '\n');
   const head = text.slice(0, 4096);
   if (head.replace(/[^\p{Cc}]|\s/gu, '').length > 0.1 * head.length) {
     throw new LodecastError(
@@ -73,7 +80,10 @@ async function readTextGrid(name: string, bytes: Uint8Array, encoding?: string):
       `${name} is not text. Export it as CSV or .xlsx; if it is UTF-16 text, say so (--encoding utf-16le).`,
     );
   }
-  return readGslib(name, text) ?? readDelimited(name, text);
+  const grid = readGslib(name, text) ?? (await readDelimited(name, text));
+  // In UTF-8 and UTF-16, a letter past ASCII takes more than one byte.
+  const mayBeDefault = encoding === undefined && decoded.length === bytes.length;
+  return { ...grid, doubtfulWord: wordAround(text, text.search(mayBeDefault ? /[À-ÿ]/ : /\ufffd/)) };
 }
 
 /** The grids of a file: one for text, one for each worksheet in use. */
@@ -87,7 +97,7 @@ export async function readGrids(name: string, bytes: Uint8Array, encoding?: stri
   const isWorkbook = startsWith(bytes, 0x50, 0x4b, 0x03, 0x04);
   if (isWorkbook) refuseSize(name, bytes.length, MAX_WORKBOOK_MEGABYTES);
   const grids = isWorkbook
-    ? await (await import('./read-workbook')).readWorkbook(name, bytes)
+    ? (await import('./read-workbook')).readWorkbook(name, bytes)
     : [await readTextGrid(name, bytes, encoding)];
   const filled = grids.filter(({ widths }) => widths.length > 0);
   if (filled.length === 0) throw new LodecastError('bad-file', `${name} is empty. Export it again.`);

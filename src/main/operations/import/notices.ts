@@ -47,8 +47,8 @@ export function noticesOn(plan: Plan, tables: BuiltTable[], reports: SheetReport
       notices.push(`${label} is not read. ${skipped}`);
     if (kept < rows) notices.push(`${label}: ${countOf(rows - kept, 'row')} of ${formatNumber(rows, 0)} set aside.`);
     for (const { check, column, problem, done } of findings) {
-      if (['dip-sign', 'units', 'rival-columns', 'thousands'].includes(check))
-        notices.push(`${label}, ${column}: ${problem}. ${done}.`);
+      if (['dip-sign', 'units', 'rival-columns', 'thousands', 'bearings', 'encoding'].includes(check))
+        notices.push(`${label}${column ? `, ${column}` : ''}: ${problem}. ${done}.`);
     }
     for (const { column, text, count, reason, value } of specialValues) {
       if (reason !== 'negative' || value !== null || count < MANY_NEGATIVES) continue;

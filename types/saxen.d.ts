@@ -1,0 +1,15 @@
+// The package has no types of its own. This is the part of it that is used.
+declare module 'saxen' {
+  type Decode = (text: string) => string;
+
+  export class Parser {
+    on(
+      event: 'openTag',
+      handler: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
+    ): this;
+    on(event: 'closeTag' | 'cdata', handler: (text: string) => void): this;
+    on(event: 'text', handler: (text: string, decode: Decode) => void): this;
+    write(xml: string): this;
+    end(): void;
+  }
+}
