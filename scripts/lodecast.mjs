@@ -5,10 +5,16 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { hasElectron } from './setup/binaries.mjs';
-import { root } from './setup/processes.mjs';
+import { root, say } from './setup/processes.mjs';
 import { asNode, electronPath, ensureBuilt, ensureInstalled, isCheckout } from './setup/steps.mjs';
 
 const commandLine = join(root, 'out/main/cli.js');
+if (!isCheckout && !existsSync(commandLine)) {
+  say(
+    'npm did not build this copy, because its scripts were turned off. Install it again with --ignore-scripts=false.',
+  );
+  process.exit(1);
+}
 if (!existsSync(commandLine) || !hasElectron()) {
   ensureInstalled();
   if (isCheckout) ensureBuilt('main');

@@ -7,8 +7,23 @@ import { programPath } from '@main/paths';
 
 export const checkout = resolve(programPath('.'));
 
+/** A user's shell has none of what `npm run` and the test runner add, such as this checkout's npm settings and programs. */
+const usersEnvironment = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV|ELECTRON_RUN)/.test(name))),
+  PATH: process.env
+    .PATH!.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':'),
+};
+
 export const run = (program: string, ...args: string[]) =>
-  execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
+  execFileSync(program, args, {
+    cwd: tmpdir(),
+    env: usersEnvironment,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    maxBuffer: 2 ** 28,
+  });
 
 const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
