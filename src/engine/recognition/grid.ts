@@ -29,6 +29,8 @@ export interface Grid {
   strayQuotes?: number[];
   /** Cells merged down a column. Rows go by their numbers. */
   merges?: { column: number; firstRow: number; lastRow: number }[];
+  /** The texts such as 1.250 that a workbook holds as text, so that their point need not be a decimal mark. */
+  typedNumbers?: Set<string>;
   /** A word whose letters rest on a default encoding, or did not fit the one in use. */
   doubtfulWord?: string;
 }

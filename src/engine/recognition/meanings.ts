@@ -108,7 +108,7 @@ export const isGeographic = ({ stem }: Header): boolean => /^(?:lat|latitude|lon
 function measurementOf(header: Header): Meaning | undefined {
   if (DENSITY.test(header.stem)) return 'density';
   // GD is grain density; gadolinium is Gd.
-  if (isSigned(header) || header.name === 'GD') return undefined;
+  if (isSigned(header) || header.name === 'GD' || header.name === 'gd') return undefined;
   if (header.gradeUnit) return deniesConcentration(header.words) ? undefined : 'grade';
   return namesAnalyte(header.words) && !header.lengthUnit ? 'grade' : undefined;
 }

@@ -2,7 +2,7 @@ import type { GradeUnit } from '@shared/units';
 import type { Ledger } from '../checks/ledger';
 import { azimuthOfBearing } from './bearings';
 import { lookupIn, type Choices, type Meaning } from './choices';
-import { countLevels, type Cells } from './grid';
+import { countLevels, type Cells, type Grid } from './grid';
 import { parseHeader, type Header } from './headers';
 import { isSigned } from './meanings';
 import {
@@ -42,12 +42,18 @@ export function unitInCells({ levels }: Cells): GradeUnit | undefined {
   return suffixes.size === 1 && !isBare ? parseHeader([...suffixes][0]!).gradeUnit : undefined;
 }
 
-export function scanColumn(header: Header, cells: Cells): Scan {
+const SIGNED_MEANINGS = new Set<Meaning | undefined>(['x', 'y', 'z', 'dip', 'azimuth']);
+
+/** A ledger's (70) and 70- are −70. Not so for a grade, where brackets can mark a doubtful or repeated assay. */
+const withLeadingMinus = (text: string): string => text.replace(/^\((\d[\d., ]*)\)$|^(\d[\d., ]*)-$/, '-$1$2');
+
+export function scanColumn(header: Header, cells: Cells, meaning?: Meaning): Scan {
+  const hasSign = SIGNED_MEANINGS.has(meaning) || isSigned(header);
   // "1.2 %" under a header that says %, or "12 m" under one that says m.
   const unit = (header.gradeUnit ?? header.lengthUnit)?.toLowerCase();
   const bare = (text: string): string =>
     unit && text.toLowerCase().endsWith(unit) ? text.slice(0, -unit.length).trim() : text;
-  const numerals = cells.levels.map((text) => toNumeral(bare(text)));
+  const numerals = cells.levels.map((text) => toNumeral(hasSign ? withLeadingMinus(bare(text)) : bare(text)));
   return { header, cells, counts: countLevels(cells), numerals, shapes: numerals.map(({ digits }) => shapeOf(digits)) };
 }
 
@@ -60,7 +66,7 @@ export function tally({ cells, counts, shapes }: Scan): { numbers: number; absen
   return totals;
 }
 
-export interface NumberReading extends Pick<MarkEvidence, 'sheet' | 'dialect'>, RowPlaces {
+export interface NumberReading extends Pick<MarkEvidence, 'sheet' | 'dialect'>, Pick<Grid, 'typedNumbers'>, RowPlaces {
   ledger: Ledger;
   choices: Choices;
 }
@@ -69,12 +75,13 @@ function writtenNumbers({ header, cells, numerals, shapes }: Scan, reading: Numb
   const { ledger, sheet, dialect, choices } = reading;
   const evidence = { column: new Set(shapes), sheet, dialect, stated: choices.decimal };
   const marks = { 'point?': settleMark('point?', evidence), 'comma?': settleMark('comma?', evidence) };
+  const markIfTyped = settleMark('point?', { ...evidence, dialect: 'delimited' });
   let groupingNoted = false;
   return Float64Array.from(shapes, (shape, code) => {
     const { digits } = numerals[code];
     if (!shape) return NaN;
     if (shape !== 'point?' && shape !== 'comma?') return valueOf(digits, shape === 'comma' ? 'comma' : 'point');
-    const mark = marks[shape];
+    const mark = reading.typedNumbers?.has(cells.levels[code]) ? markIfTyped : marks[shape];
     const firstRow = (): number => ledger.rowNumbers[cells.codes.indexOf(code)];
     if (!mark) throw ambiguousNumber(`${ledger.label}, row ${firstRow()}, column ${header.name}`, digits);
     if (!shape.startsWith(mark) && !groupingNoted) {

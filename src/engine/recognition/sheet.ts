@@ -142,7 +142,7 @@ export function readSheet(grid: Grid, choices: Choices): Sheet {
     const meaning = suggested[index];
     return meaning && (meaning === 'skip' || TEXT_MEANINGS.has(meaning))
       ? undefined
-      : scanColumn(header, working[index]);
+      : scanColumn(header, working[index], meaning);
   });
   const meanings = scans.map(
     (scan, index) => stated[index] ?? (scan ? confirmMeaning(scan, suggested[index]) : suggested[index]!),
@@ -155,6 +155,7 @@ export function readSheet(grid: Grid, choices: Choices): Sheet {
     choices,
     sheet: sheetShapes,
     dialect: grid.dialect,
+    typedNumbers: grid.typedNumbers,
     holes: working[meanings.indexOf('hole')],
   };
   const fromAt = meanings.indexOf('from');

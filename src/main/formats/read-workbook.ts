@@ -65,6 +65,7 @@ function columnOf(address: string): number {
 function readWorksheet(workbook: Workbook, name: string, path: string): Grid {
   const builder = new GridBuilder(`${workbook.label}:${name}`, 'workbook');
   const merges: Grid['merges'] = [];
+  const typedNumbers = new Set<string>();
   const value = new ValueText();
   let [rowNumber, column] = [0, -1];
   let fields: string[] = [];
@@ -87,6 +88,7 @@ function readWorksheet(workbook: Workbook, name: string, path: string): Grid {
       if (tag === 'c') {
         const text = cellText(value.take(), cell, workbook);
         if (text === '') return;
+        if (cell.t && cell.t !== 'n' && /\d\.\d{3}\s*$/.test(text)) typedNumbers.add(text.trim());
         // One column past the limit is enough for the builder to refuse.
         const place = Math.min(column, MAX_COLUMNS);
         while (fields.length < place) fields.push('');
@@ -99,7 +101,7 @@ function readWorksheet(workbook: Workbook, name: string, path: string): Grid {
   const grid = builder.finish();
   // A sheet leaves its empty cells out, but none of its rows is short.
   grid.widths.fill(grid.columns.length);
-  return { ...grid, merges };
+  return { ...grid, merges, typedNumbers };
 }
 
 function readWorksheets(label: string, bytes: Uint8Array): Grid[] {

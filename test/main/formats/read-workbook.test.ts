@@ -53,6 +53,20 @@ describe('a workbook', () => {
     ]);
   });
 
+  it('reads the point of a typed number by its neighbours, and that of a true number as a decimal mark', async () => {
+    const rows = [
+      ['id', 'Zn_ppm', 'Cu_pct', 'Au_ppm'],
+      ['S1', '1.250', 1.375, 2.125],
+      ['S2', '85,5', '0,5', 3],
+    ];
+    const project = importing();
+    await project.add({ 'book.xlsx': await writeXlsxFile(rows).toBuffer() }, { as: 'samples' });
+    expect(await project.rows('samples', 'Zn_ppm', 'Cu_pct', 'Au_ppm')).toEqual([
+      [1250, 1.375, 2.125],
+      [85.5, 0.5, 3],
+    ]);
+  });
+
   it('counts a merged cell for each of its rows, but not for a row of units', async () => {
     const merged = (value: string) => ({ value, rowSpan: 2 });
     const book = await writeXlsxFile([

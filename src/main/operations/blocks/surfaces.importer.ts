@@ -9,12 +9,17 @@ import { MESH_EXTENSIONS } from './import-surface.operation';
 /** A table that does not call itself a topography is looked into only if that is quick. */
 const LARGEST_GUESS_BYTES = 300_000;
 
-/** A table of x, y and z alone has nothing to estimate. */
+/** Stricter than a topography's name, which "underground" and "groundwater" hold too. */
+const SURVEYED_GROUND = /(?<![a-z])(?:topo|topography|dtm|dem)(?![a-z])/i;
+
+/** A table of x, y and z alone has nothing to estimate. Nor has a surveyor's, with its point numbers and codes. */
 async function holdsOnlyPoints(path: string): Promise<boolean> {
   const { size } = await stat(path);
   if (size > LARGEST_GUESS_BYTES && !TOPOGRAPHY_NAME.test(basename(path))) return false;
   const { table } = await readTableFile(path);
-  return table.columns.length === 3 && coordinateColumns(table).length === 3;
+  if (coordinateColumns(table).length < 3) return false;
+  const holdsSamples = table.columns.some(({ role }) => role === 'grade' || role === 'density' || role === 'hole');
+  return table.columns.length === 3 || (SURVEYED_GROUND.test(basename(path)) && !holdsSamples);
 }
 
 export default defineImporter({

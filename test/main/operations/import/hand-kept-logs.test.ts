@@ -54,6 +54,27 @@ describe('quadrant bearings', () => {
   });
 });
 
+describe('a minus as ledgers write it', () => {
+  it('is read in a dip, but not in a grade', async () => {
+    const survey = lines('hole,depth,azimuth,dip', 'A,0,45,(70)', 'B,0,90,60.0-');
+    expect(await (await drilled({ survey })).table('assays')).toEqual(await (await drilled()).table('assays'));
+    const project = await drilled({ assay: lines('hole,from,to,Cu_pct', 'A,0,2,(0.1)', 'A,2,4,1', 'A,4,6,2') });
+    expect((await project.rows('assays', 'Cu_pct')).flat()).toEqual([null, 1, 2]);
+  });
+});
+
+describe('points with further columns', () => {
+  it.each([
+    ['site_topo', 'code', 'surface'],
+    ['site_topo', 'Cu_pct', 'samples'],
+    ['underground', 'code', 'samples'],
+  ])('%s with %s is of the kind %s', async (name, column, kind) => {
+    const project = importing();
+    await project.add({ [name]: lines(`point,x,y,z,${column}`, '1,0,0,5,1', '2,10,0,6,1', '3,0,10,7,2') });
+    expect(project.item(name).kind).toBe(kind);
+  });
+});
+
 describe('text in another encoding', () => {
   const granite = [0xe3, 0xf0, 0xe0, 0xed, 0xe8, 0xf2];
   const cyrillic = Buffer.concat([Buffer.from('x,y,Cu_pct,rock\n1,2,3,'), Buffer.from(granite)]);
