@@ -1,14 +1,15 @@
 import { sampleRows } from '@engine/explain/background';
 import { explainRows } from '@engine/explain/explain';
 import { stateSchema } from '@engine/methods/ann/fit';
-import { NetworkRows } from '@engine/methods/ann/network';
+import { onTensorFlow, TENSORFLOW_BLOCK_ROWS } from '@engine/methods/ann/jacobian';
+import { byMoments } from '@engine/methods/ann/moments';
+import { blocksOf } from '@engine/methods/ann/network';
 import { nguyenWidrow, type Shape } from '@engine/methods/ann/shape';
 import { levenbergMarquardt } from '@engine/methods/ann/trainers';
 import deepMlp from '@engine/methods/deep-mlp';
 import type { Inputs } from '@engine/methods/method';
 import { preparationSchema } from '@engine/model/encoding';
 import { learnEncoding } from '@engine/model/learn-encoding';
-import { builtInGram, tensorFlowGram } from '@engine/numeric/gram';
 import { CROP_PIXELS, greyAt, toneOf } from '@engine/photos/pixels';
 import { createRandom } from '@engine/random';
 import { rowsWhere } from '@shared/arrays';
@@ -36,10 +37,15 @@ async function bayesian(scale: number, backend: Backend): Promise<Ratio[]> {
   };
   const weights = nguyenWidrow(shape, encoding.features, createRandom(1));
   // The method makes the same choice for a network of this size.
-  const gram = backend === 'native' ? tensorFlowGram(await context.tensorflow()) : builtInGram;
-  const [ours, { squaredError }] = await timed(3, () => {
-    const rows = new NetworkRows(shape, gram.blockRows).load(inputs, targets);
-    return [...levenbergMarquardt(rows, weights, gram, 'evidence').take(epochs)].at(-1)!;
+  const tf = backend === 'native' ? await context.tensorflow() : undefined;
+  const [ours, squaredError] = await timed(3, async () => {
+    const rows = blocksOf(inputs, targets, { blockRows: tf && TENSORFLOW_BLOCK_ROWS });
+    const linearise = tf ? onTensorFlow(shape, rows, tf) : byMoments(shape, rows, context);
+    const errors: number[] = [];
+    for await (const epoch of levenbergMarquardt(shape, rows, weights, linearise, 'evidence')) {
+      if (errors.push(epoch.squaredError) === epochs) break;
+    }
+    return errors[epochs - 1];
   });
   const { seconds, values } = askPython('bayesian', 3, {
     inputs: inputs.values,

@@ -4,11 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import { packageFolder, root } from '../setup/processes.mjs';
 
 const cache = join(root, 'node_modules/.cache/assemblyscript');
-const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
+// The two warnings are about 64-bit addresses and about vectors passed to JavaScript, neither of which a kernel uses.
+const flags = '-O3 --enable simd,relaxed-simd --runtime stub --noAssert --use abort= --disableWarning 112,201'.split(' ');
 
 /**
  * Turns `import instantiate from './kernel.as.ts?wasm'` into a function that makes an instance of that file, compiled
- * to WebAssembly SIMD. A kernel is one file, with no imports.
+ * to WebAssembly SIMD. A kernel may import other `.as.ts` files.
  * @returns {import('vite').Plugin}
  */
 export function assemblyScript() {
@@ -19,7 +20,7 @@ export function assemblyScript() {
       filter: { id: /\.as\.ts\?wasm$/ },
       async handler(id) {
         const path = id.slice(0, -'?wasm'.length);
-        this.addWatchFile(path);
+        for (const source of sourcesOf(path)) this.addWatchFile(source);
         return `let compiled;
 export default function instantiate() {
   compiled ??= new WebAssembly.Module(Buffer.from('${(await compile(path)).toString('base64')}', 'base64'));
@@ -30,11 +31,18 @@ export default function instantiate() {
   };
 }
 
+/** A kernel's file and all that it imports. @param {string} path @returns {string[]} */
+function sourcesOf(path) {
+  const imports = [...readFileSync(path, 'utf8').matchAll(/ from '(.+\.as)';/g)];
+  return [path, ...imports.flatMap(([, name]) => sourcesOf(join(dirname(path), `${name}.ts`)))];
+}
+
 /** @param {string} path @returns {Promise<Buffer>} */
 async function compile(path) {
   const compiler = readFileSync(join(packageFolder('assemblyscript'), 'package.json'));
-  const key = createHash('sha256').update(compiler).update(flags.join(' ')).update(readFileSync(path)).digest('hex');
-  const cached = join(cache, `${key}.wasm`);
+  const key = createHash('sha256').update(compiler).update(flags.join(' '));
+  for (const source of sourcesOf(path)) key.update(readFileSync(source));
+  const cached = join(cache, `${key.digest('hex')}.wasm`);
   if (!existsSync(cached)) {
     const { default: asc } = await import('assemblyscript/asc');
     const partial = `${cached}.${process.pid}`;

@@ -12,6 +12,8 @@ export interface Context {
   progress(fraction: number, stage?: string): void;
   /** A context whose progress fills this span of ours. */
   within(from: number, to: number, stage?: string): Context;
+  /** A context that reports no progress, for a `map` within a step whose progress is reported already. */
+  silent(): Context;
   curve(point: CurvePoint): void;
   /** Loads TensorFlow on the chosen backend. Not available inside `map`: its native binding is not thread-safe. */
   tensorflow(): Promise<TensorFlow>;
@@ -82,6 +84,7 @@ export function createContext(services: Services = {}): Context {
         ...services,
         progress: (fraction, stage) => context.progress(from + (to - from) * fraction, outerStage ?? stage),
       }),
+    silent: () => createContext({ ...services, progress: undefined }),
     curve: (point) => services.curve?.(point),
     tensorflow: () =>
       services.tensorflow?.() ?? Promise.reject(new LodecastError('internal', 'TensorFlow is not available here.')),

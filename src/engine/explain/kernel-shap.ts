@@ -1,4 +1,4 @@
-import { choleskySolve, factorWithRidge } from '../numeric/cholesky';
+import { cholesky } from '../numeric/cholesky';
 import { createRandom } from '../random';
 
 /** Sets of inputs that keep the explained row's values while the rest take the background's. Neither none nor all. */
@@ -54,7 +54,7 @@ export function chooseCoalitions(inputs: number, seed: number, budget = MOST_COA
 
 /**
  * Weighted least squares for the contributions. The last is what the others leave, so that they always add up to
- * prediction − base. The matrix is the same for every row, and is factored once.
+ * prediction − base. The matrix is the same for every row, so each set's say in each contribution is found once.
  */
 export function contributionSolver({
   inputs,
@@ -69,15 +69,18 @@ export function contributionSolver({
       for (let column = 0; column <= row; column++) normal[row * free + column] += term * (set[column] - set[free]);
     }
   }
-  const factor = new Float64Array(normal.length);
-  factorWithRidge(normal, free, 0, factor);
+  const factor = cholesky(normal, free)!;
+  const says = members.map((set, index) => {
+    const say = Float64Array.from({ length: free }, (_, input) => weights[index] * (set[input] - set[free]));
+    factor.solve(say);
+    return say;
+  });
   return (values, base, prediction) => {
     const contributions = new Float64Array(inputs);
-    for (const [index, set] of members.entries()) {
-      const excess = weights[index] * (values[index] - base - set[free] * (prediction - base));
-      for (let input = 0; input < free; input++) contributions[input] += (set[input] - set[free]) * excess;
+    for (let index = 0; index < members.length; index++) {
+      const excess = values[index] - base - members[index][free] * (prediction - base);
+      for (let input = 0; input < free; input++) contributions[input] += says[index][input] * excess;
     }
-    choleskySolve(factor, free, contributions);
     contributions[free] = prediction - base - contributions.reduce((sum, contribution) => sum + contribution);
     return contributions;
   };

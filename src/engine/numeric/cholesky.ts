@@ -1,119 +1,47 @@
-// Symmetric positive-definite systems in float64. A matrix of `size` rows lies row by row at the start of its array,
-// which may be longer; only its lower triangle is read or written. Nothing here allocates.
+import { algebra } from './algebra';
+import { roundUp } from './kernel-memory';
+import { layOut } from './wasm-arrays';
+
+/** The Cholesky factor of a matrix. It lies in the thread's kernel, and so is void after the next factor or Gram matrix. */
+export interface Factor {
+  /** Replaces b, the start of `vector`, by the x for which matrix · x = b. */
+  solve(vector: Float64Array): void;
+  traceOfInverse(): number;
+}
 
 /**
- * Replaces the lower triangle by L, where the matrix is L·Lᵀ. Gives false, and leaves the matrix spoilt, as soon as a
- * pivot is not above `smallestPivot`: the matrix is singular, or too near it.
+ * Factors `scale`·matrix + `ridge`·I in float64, or gives undefined where that is not positive definite. The matrix lies
+ * row by row at the start of its array, and only its lower triangle is read. `ridge` may differ from row to row.
  */
-export function choleskyFactor(matrix: Float64Array, size: number, smallestPivot = 0): boolean {
-  for (let column = 0; column < size; column++) {
-    const top = column * size;
-    let pivot = matrix[top + column];
-    for (let inner = 0; inner < column; inner++) pivot -= matrix[top + inner] * matrix[top + inner];
-    if (!(pivot > smallestPivot)) return false;
-    const reciprocal = 1 / (matrix[top + column] = Math.sqrt(pivot));
-    let row = column + 1;
-    // Four rows at a time share each load of the pivot's row, and their sums do not wait for one another.
-    for (; row + 3 < size; row += 4) {
-      const first = row * size;
-      const second = first + size;
-      const third = second + size;
-      const fourth = third + size;
-      let sum0 = matrix[first + column];
-      let sum1 = matrix[second + column];
-      let sum2 = matrix[third + column];
-      let sum3 = matrix[fourth + column];
-      for (let inner = 0; inner < column; inner++) {
-        const shared = matrix[top + inner];
-        sum0 -= shared * matrix[first + inner];
-        sum1 -= shared * matrix[second + inner];
-        sum2 -= shared * matrix[third + inner];
-        sum3 -= shared * matrix[fourth + inner];
-      }
-      matrix[first + column] = sum0 * reciprocal;
-      matrix[second + column] = sum1 * reciprocal;
-      matrix[third + column] = sum2 * reciprocal;
-      matrix[fourth + column] = sum3 * reciprocal;
-    }
-    for (; row < size; row++) {
-      const start = row * size;
-      let sum = matrix[start + column];
-      for (let inner = 0; inner < column; inner++) sum -= matrix[top + inner] * matrix[start + inner];
-      matrix[start + column] = sum * reciprocal;
-    }
-  }
-  return true;
-}
-
-/** Replaces b by L⁻¹b. Entries before `firstRow` are taken to be zero and are not touched. */
-export function forwardSubstitute(factor: Float64Array, size: number, vector: Float64Array, firstRow = 0): void {
-  let row = firstRow;
-  for (; row + 1 < size; row += 2) {
-    const upper = row * size;
-    const lower = upper + size;
-    let upperSum = vector[row];
-    let lowerSum = vector[row + 1];
-    for (let column = firstRow; column < row; column++) {
-      upperSum -= factor[upper + column] * vector[column];
-      lowerSum -= factor[lower + column] * vector[column];
-    }
-    vector[row] = upperSum / factor[upper + row];
-    vector[row + 1] = (lowerSum - factor[lower + row] * vector[row]) / factor[lower + row + 1];
-  }
-  if (row < size) {
-    const start = row * size;
-    let sum = vector[row];
-    for (let column = firstRow; column < row; column++) sum -= factor[start + column] * vector[column];
-    vector[row] = sum / factor[start + row];
-  }
-}
-
-/** Replaces b by L⁻ᵀb. */
-export function backSubstitute(factor: Float64Array, size: number, vector: Float64Array): void {
-  for (let row = size - 1; row >= 0; row--) {
-    const start = row * size;
-    const solved = (vector[row] /= factor[start + row]);
-    for (let column = 0; column < row; column++) vector[column] -= factor[start + column] * solved;
-  }
-}
-
-/** Replaces b by the x for which L·Lᵀx = b. */
-export function choleskySolve(factor: Float64Array, size: number, vector: Float64Array): void {
-  forwardSubstitute(factor, size, vector);
-  backSubstitute(factor, size, vector);
-}
-
-/** Fills `diagonal` with that of (L·Lᵀ)⁻¹, whose entries are the squared lengths of the columns of L⁻¹. */
-export function inverseDiagonal(factor: Float64Array, size: number, diagonal: Float64Array): void {
-  for (let column = 0; column < size; column++) {
-    diagonal.fill(0, column, size)[column] = 1;
-    forwardSubstitute(factor, size, diagonal, column);
-    let sum = 0;
-    for (let row = column; row < size; row++) sum += diagonal[row] * diagonal[row];
-    diagonal[column] = sum;
-  }
-}
-
-/** The trace of (L·Lᵀ)⁻¹. `scratch` needs `size` entries. */
-export function traceOfInverse(factor: Float64Array, size: number, scratch: Float64Array): number {
-  inverseDiagonal(factor, size, scratch);
-  let trace = 0;
-  for (let row = 0; row < size; row++) trace += scratch[row];
-  return trace;
-}
-
-/** Factors `scale`·matrix + `ridge`·I into `factor`, leaving the matrix as it is. */
-export function factorWithRidge(
+export function cholesky(
   matrix: Float64Array,
   size: number,
-  ridge: number,
-  factor: Float64Array,
+  ridge: number | ((row: number) => number) = 0,
   scale = 1,
-): boolean {
+): Factor | undefined {
+  const kernel = algebra();
+  const side = roundUp(size, 3);
+  const length = roundUp(side, 2);
+  const { given, ...arrays } = layOut(kernel.memory, {
+    given: [Float64Array, Math.max(side, 6) * length],
+    factor: [Float64Array, side * length],
+    reciprocals: [Float64Array, side],
+    tile: [Float64Array, 9],
+  });
   for (let row = 0; row < size; row++) {
-    const start = row * size;
-    for (let column = 0; column <= row; column++) factor[start + column] = scale * matrix[start + column];
-    factor[start + row] += ridge;
+    given.set(matrix.subarray(row * size, row * size + row + 1), row * length);
+    // The scale is applied to the answers, which spares a pass over the matrix.
+    given[row * length + row] += (typeof ridge === 'number' ? ridge : ridge(row)) / scale;
   }
-  return choleskyFactor(factor, size);
+  for (let row = size; row < side; row++) given.fill(0, row * length, (row + 1) * length)[row * length + row] = 1;
+  const [factor, reciprocals, tile] = [arrays.factor, arrays.reciprocals, arrays.tile].map((each) => each.byteOffset);
+  if (!kernel.factor(given.byteOffset, factor, side, 8 * length, reciprocals, tile)) return undefined;
+  return {
+    solve(vector) {
+      given.set(vector.subarray(0, size));
+      kernel.solve(factor, size, 8 * length, reciprocals, given.byteOffset);
+      for (let row = 0; row < size; row++) vector[row] = given[row] / scale;
+    },
+    traceOfInverse: () => kernel.traceOfInverse(factor, size, 8 * length, reciprocals, tile, given.byteOffset) / scale,
+  };
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Piscina } from 'piscina';
 import { mapInTurn, type Context, type Services, type Task } from '@engine/context';
 import { unwrap, type Attempt } from '@shared/errors';
@@ -43,6 +44,8 @@ export function threadPool(workerFile: string, threads: number): Pick<Services, 
   ): Promise<Result[]> {
     if (threads < 2 || pieces.length < 2) return mapInTurn(context, task, shared, pieces);
     const pool = await (starting ??= startPool());
+    // The pool hears that a worker is ready, or free again, only through the event loop.
+    await setImmediate();
     const batch: Batch<Shared, Piece> = {
       task: task.name,
       shared,

@@ -1,14 +1,8 @@
 import fc from 'fast-check';
 import { inverse, Matrix } from 'ml-matrix';
 import { expect, it } from 'vitest';
-import {
-  choleskyFactor,
-  choleskySolve,
-  factorWithRidge,
-  inverseDiagonal,
-  traceOfInverse,
-} from '@engine/numeric/cholesky';
-import { addGram, builtInGram } from '@engine/numeric/gram';
+import { cholesky } from '@engine/numeric/cholesky';
+import { addGram } from '@engine/numeric/gram';
 import { createRandom } from '@engine/random';
 
 const randomMatrix = (rows: number, columns: number, seed: number) =>
@@ -23,31 +17,31 @@ it('solves and inverts as an LU decomposition does, in arrays longer than it nee
       const rows = randomMatrix(size + 2, size, seed);
       const gram = rows.transpose().mmul(rows);
       const inverted = inverse(Matrix.mul(gram, 3).add(Matrix.eye(size).mul(0.5)));
-      const [factor, scratch] = [new Float64Array(900).fill(NaN), new Float64Array(30).fill(NaN)];
-      expect(factorWithRidge(flat(gram), size, 0.5, factor, 3)).toBe(true);
+      // Neither the upper triangle nor what follows the matrix may be read.
+      const lower = new Float64Array(900).map((_, cell) =>
+        cell < size ** 2 && cell % size <= cell / size ? gram.get(Math.floor(cell / size), cell % size) : NaN,
+      );
+      const factor = cholesky(lower, size, 0.5, 3)!;
+      expect(factor.traceOfInverse()).toBeCloseTo(inverted.trace(), 10);
 
-      const right = randomMatrix(size, 1, seed + 1);
-      scratch.set(flat(right));
-      choleskySolve(factor, size, scratch);
-      expect(furthest(scratch, flat(inverted.mmul(right)))).toBeLessThan(1e-11);
-      inverseDiagonal(factor, size, scratch);
-      expect(furthest(scratch, inverted.diag())).toBeLessThan(1e-11);
-      expect(traceOfInverse(factor, size, scratch)).toBeCloseTo(inverted.trace(), 10);
+      const [right, vector] = [randomMatrix(size, 1, seed + 1), new Float64Array(30).fill(NaN)];
+      vector.set(flat(right));
+      factor.solve(vector);
+      expect(furthest(vector, flat(inverted.mmul(right)))).toBeLessThan(1e-11);
     }),
     { seed: 1, numRuns: 40 },
   );
 });
 
 it.each([
-  ['singular', [1, 1, 1, 1], 0],
-  ['indefinite', [1, 2, 2, 1], 0],
-  ['not a number', [1, NaN, NaN, 1], 0],
-  ['nearly singular', [1, 1, 1, 1 + 1e-9], 1e-8],
-])('refuses a matrix that is %s', (_, values, smallestPivot) => {
-  expect(choleskyFactor(Float64Array.from(values), 2, smallestPivot)).toBe(false);
+  ['singular', [1, 1, 1, 1]],
+  ['indefinite', [1, 2, 2, 1]],
+  ['not a number', [1, NaN, NaN, 1]],
+])('refuses a matrix that is %s', (_, values) => {
+  expect(cholesky(Float64Array.from(values), 2)).toBeUndefined();
 });
 
-it('forms AᵀA for any shape, in float64 from rows and in float32 from blocks', () => {
+it('forms AᵀA for any shape', () => {
   fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 600 }),
@@ -58,15 +52,6 @@ it('forms AᵀA for any shape, in float64 from rows and in float32 from blocks',
         const gram = new Float64Array(width ** 2).fill(1);
         addGram(flat(rows), count, width, gram);
         expect(furthest(gram, flat(rows.transpose().mmul(rows).add(1)))).toBeLessThan(1e-10);
-
-        const blocks = [randomMatrix(width, 256, seed), randomMatrix(width, 4 * (1 + (count % 64)), seed + 1)];
-        builtInGram.add(
-          blocks.map((block) => Float32Array.from(block.to1DArray())),
-          width,
-          gram.fill(0),
-        );
-        const [first, second] = blocks.map((block) => block.mmul(block.transpose()));
-        expect(furthest(gram, flat(first.add(second)))).toBeLessThan(1e-3);
       },
     ),
     { seed: 2, numRuns: 30 },

@@ -1,8 +1,9 @@
 // Jang's (1993) hybrid learning. In each epoch least squares gives the conclusions for the sets as they stand, and the
 // sets then take one step down the gradient of the error.
-import { choleskyFactor, choleskySolve } from '../../numeric/cholesky';
+import { cholesky } from '../../numeric/cholesky';
+import { pairIndex } from '../../numeric/gram';
 import { type Examples, totalWeight } from './examples';
-import { blockRowsFor, Layers, pairIndex } from './layers';
+import { blockRowsFor, Layers } from './layers';
 import { SET_SIZE, shapes } from './shapes';
 import type { System } from './system';
 
@@ -39,7 +40,7 @@ export function normalEquations(system: System, examples: Examples, store?: Floa
 /** The layers sum products of the terms 1, x₁, x₂ and so on; a rule's conclusion is written in 1, x₁ − a₁, x₂ − a₂. */
 function aboutAnchors(
   { conclusions, ruleCount, anchors }: System,
-  { arrays, paddedProducts, paddedTerms }: Layers,
+  { arrays, paddedRules }: Layers,
 ): Float64Array {
   const size = conclusions.length;
   const termCount = size / ruleCount;
@@ -48,18 +49,20 @@ function aboutAnchors(
   );
   const equations = new Float64Array((size + 1) * size);
   const { moments, targetMoments } = arrays;
+  const productCount = pairIndex(termCount, 0);
+  const moment = (start: number, term: number, other: number): number =>
+    moments[start + pairIndex(term, other) * paddedRules];
   for (let row = 0; row < size; row++) {
     const rule = Math.floor(row / termCount);
     const term = row % termCount;
     for (let column = 0; column <= row; column++) {
       const other = column % termCount;
-      const start = pairIndex(rule, Math.floor(column / termCount)) * paddedProducts;
-      const withTerm = moments[start + pairIndex(term, other)] - shifts[column] * moments[start + pairIndex(term, 0)];
-      const withOne = moments[start + pairIndex(other, 0)] - shifts[column] * moments[start];
+      const start = rule * productCount * paddedRules + Math.floor(column / termCount);
+      const withTerm = moment(start, term, other) - shifts[column] * moment(start, term, 0);
+      const withOne = moment(start, other, 0) - shifts[column] * moment(start, 0, 0);
       equations[row * size + column] = withTerm - shifts[row] * withOne;
     }
-    equations[size * size + row] =
-      targetMoments[rule * paddedTerms + term] - shifts[row] * targetMoments[rule * paddedTerms];
+    equations[size * size + row] = targetMoments[term * paddedRules + rule] - shifts[row] * targetMoments[rule];
   }
   return equations;
 }
@@ -67,14 +70,12 @@ function aboutAnchors(
 /** The system with its least-squares conclusions, each shrunk towards the mean by `ridge`. */
 export function withConclusions(system: System, equations: Float64Array, ridge: number): System {
   const size = system.conclusions.length;
-  const factor = new Float64Array(size * size);
+  const termCount = size / system.ruleCount;
   for (let penalty = Math.max(ridge, SMALLEST_RIDGE); penalty < 1e6; penalty *= 10) {
-    factor.set(equations.subarray(0, size * size));
-    for (let row = 0; row < size; row++)
-      factor[row * (size + 1)] += row % (size / system.ruleCount) === 0 ? LEVEL_RIDGE * penalty : penalty;
-    if (!choleskyFactor(factor, size)) continue;
+    const factor = cholesky(equations, size, (row) => (row % termCount === 0 ? LEVEL_RIDGE * penalty : penalty));
+    if (!factor) continue;
     const conclusions = equations.slice(size * size);
-    choleskySolve(factor, size, conclusions);
+    factor.solve(conclusions);
     return { ...system, conclusions };
   }
   throw new Error('The firing strengths are not finite');

@@ -1,39 +1,31 @@
 // The loops of ANFIS, over one block of rows. Every array is a list of columns, and a column holds one float64 for each
-// row of the block, `bytes` in all.
+// row of the block, `bytes` in all, a multiple of 64.
+import { exponential, laneSum, multiplyAdd } from '../../numeric/lanes.as';
+import * as products from '../../numeric/products.as';
 
 /** A rule this far below a row's strongest, in logs, has no share in it. */
 const NEGLIGIBLE: f64 = -36;
 
-function multiplyAdd(left: v128, right: v128, constant: f64): v128 {
-  return f64x2.add(f64x2.mul(left, right), f64x2.splat(constant));
-}
-
-/** eˣ = 2ⁿ·eʳ, with the Taylor series of eʳ for |r| ≤ ln(2)/2, its even and odd terms side by side. */
-function exponential(x: v128): v128 {
-  const shifter = f64x2.splat(6755399441055744.0 + 1023);
-  const shifted = f64x2.add(f64x2.mul(x, f64x2.splat(Math.LOG2E)), shifter);
-  const r = f64x2.sub(x, f64x2.mul(f64x2.sub(shifted, shifter), f64x2.splat(Math.LN2)));
-  const square = f64x2.mul(r, r);
-  let even = inline.always(multiplyAdd(f64x2.splat(1.0 / 40320), square, 1.0 / 720));
-  let odd = inline.always(multiplyAdd(f64x2.splat(1.0 / 362880), square, 1.0 / 5040));
-  even = inline.always(multiplyAdd(inline.always(multiplyAdd(even, square, 1.0 / 24)), square, 0.5));
-  odd = inline.always(multiplyAdd(inline.always(multiplyAdd(odd, square, 1.0 / 120)), square, 1.0 / 6));
-  const series = f64x2.add(
-    inline.always(multiplyAdd(even, square, 1)),
-    f64x2.mul(r, inline.always(multiplyAdd(odd, square, 1))),
-  );
-  return f64x2.mul(series, i64x2.shl(shifted, 52));
-}
-
-function addColumn(sum: usize, column: usize, factor: f64, bytes: usize): void {
-  const scale = f64x2.splat(factor);
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(sum + at, f64x2.add(v128.load(sum + at), f64x2.mul(scale, v128.load(column + at))));
-}
-
 export function multiply(out: usize, left: usize, right: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(out + at, f64x2.mul(v128.load(left + at), v128.load(right + at)));
+  products.multiply<f64>(out, left, right, bytes);
+}
+
+export function multiplyPairs(out: usize, columns: usize, count: usize, bytes: usize): void {
+  products.multiplyPairs<f64>(out, columns, count, bytes);
+}
+
+export function addMoments(
+  factors: usize,
+  factorCount: usize,
+  terms: usize,
+  termCount: usize,
+  others: usize,
+  otherCount: usize,
+  bytes: usize,
+  spare: usize,
+  sums: usize,
+): void {
+  products.addMoments<f64>(factors, 0, factorCount, terms, termCount, others, otherCount, bytes, spare, sums);
 }
 
 /** Layers 2 and 3: from each set's log membership to each rule's share. `spare` holds two columns. */
@@ -47,16 +39,29 @@ export function fire(
   bytes: usize,
 ): void {
   const totals = spare + bytes;
+  const end = strengths + rules * bytes;
   for (let at: usize = 0; at < bytes; at += 16) v128.store(spare + at, f64x2.splat(-Infinity));
   memory.fill(totals, 0, bytes);
-  memory.fill(strengths, 0, rules * bytes);
-  for (let own = strengths; own < strengths + rules * bytes; own += bytes) {
-    for (let condition: usize = 0; condition < conditions; condition++, ruleSets += 4)
-      inline.always(addColumn(own, logs + load<usize>(ruleSets) * bytes, 1, bytes));
-    for (let at: usize = 0; at < bytes; at += 16)
-      v128.store(spare + at, f64x2.pmax(v128.load(spare + at), v128.load(own + at)));
+  for (let own = strengths; own < end; own += bytes, ruleSets += 4 * conditions) {
+    for (let at: usize = 0; at < bytes; at += 64) {
+      let sum0 = f64x2.splat(0);
+      let sum1 = sum0;
+      let sum2 = sum0;
+      let sum3 = sum0;
+      for (let set = ruleSets; set < ruleSets + 4 * conditions; set += 4) {
+        const column = logs + load<usize>(set) * bytes + at;
+        sum0 = f64x2.add(sum0, v128.load(column));
+        sum1 = f64x2.add(sum1, v128.load(column, 16));
+        sum2 = f64x2.add(sum2, v128.load(column, 32));
+        sum3 = f64x2.add(sum3, v128.load(column, 48));
+      }
+      inline.always(storeAndRaise(own + at, spare + at, sum0));
+      inline.always(storeAndRaise(own + at + 16, spare + at + 16, sum1));
+      inline.always(storeAndRaise(own + at + 32, spare + at + 32, sum2));
+      inline.always(storeAndRaise(own + at + 48, spare + at + 48, sum3));
+    }
   }
-  for (let own = strengths; own < strengths + rules * bytes; own += bytes) {
+  for (let own = strengths; own < end; own += bytes) {
     for (let at: usize = 0; at < bytes; at += 16) {
       const below = f64x2.sub(v128.load(own + at), v128.load(spare + at));
       const strength = v128.and(f64x2.gt(below, f64x2.splat(NEGLIGIBLE)), inline.always(exponential(below)));
@@ -66,7 +71,17 @@ export function fire(
   }
   for (let at: usize = 0; at < bytes; at += 16)
     v128.store(totals + at, f64x2.div(f64x2.splat(1), v128.load(totals + at)));
-  for (let own = strengths; own < strengths + rules * bytes; own += bytes) multiply(own, own, totals, bytes);
+  for (let own = strengths; own < end; own += bytes) multiply(own, own, totals, bytes);
+}
+
+function storeAndRaise(place: usize, greatest: usize, value: v128): void {
+  v128.store(place, value);
+  v128.store(greatest, f64x2.pmax(v128.load(greatest), value));
+}
+
+function storeAndAdd(place: usize, sum: usize, share: usize, value: v128): void {
+  v128.store(place, value);
+  v128.store(sum, inline.always(multiplyAdd<f64>(v128.load(share), value, v128.load(sum))));
 }
 
 /** Layers 4 and 5. `terms` are the columns 1, x₁, x₂ and so on, and `coefficients` each rule's multiples of them. */
@@ -81,69 +96,40 @@ export function conclude(
   bytes: usize,
 ): void {
   memory.fill(estimates, 0, bytes);
-  for (let rule: usize = 0; rule < rules; rule++, outputs += bytes, strengths += bytes) {
-    memory.fill(outputs, 0, bytes);
-    for (let term: usize = 0; term < termCount; term++)
-      inline.always(
-        addColumn(outputs, terms + term * bytes, load<f64>(coefficients + 8 * (rule * termCount + term)), bytes),
-      );
-    for (let at: usize = 0; at < bytes; at += 16)
-      v128.store(
-        estimates + at,
-        f64x2.add(v128.load(estimates + at), f64x2.mul(v128.load(strengths + at), v128.load(outputs + at))),
-      );
+  for (; rules > 0; rules--, outputs += bytes, strengths += bytes, coefficients += 8 * termCount) {
+    for (let at: usize = 0; at < bytes; at += 64) {
+      let sum0 = v128.load64_splat(coefficients);
+      let sum1 = sum0;
+      let sum2 = sum0;
+      let sum3 = sum0;
+      for (let term: usize = 1, column = terms + bytes + at; term < termCount; term++, column += bytes) {
+        const coefficient = v128.load64_splat(coefficients + 8 * term);
+        sum0 = inline.always(multiplyAdd<f64>(coefficient, v128.load(column), sum0));
+        sum1 = inline.always(multiplyAdd<f64>(coefficient, v128.load(column, 16), sum1));
+        sum2 = inline.always(multiplyAdd<f64>(coefficient, v128.load(column, 32), sum2));
+        sum3 = inline.always(multiplyAdd<f64>(coefficient, v128.load(column, 48), sum3));
+      }
+      inline.always(storeAndAdd(outputs + at, estimates + at, strengths + at, sum0));
+      inline.always(storeAndAdd(outputs + at + 16, estimates + at + 16, strengths + at + 16, sum1));
+      inline.always(storeAndAdd(outputs + at + 32, estimates + at + 32, strengths + at + 32, sum2));
+      inline.always(storeAndAdd(outputs + at + 48, estimates + at + 48, strengths + at + 48, sum3));
+    }
   }
 }
 
-/** From the error's derivative in each estimate (`misses`) to its derivative in each log membership (`pulls`). */
-export function pull(
-  misses: usize,
-  estimates: usize,
-  outputs: usize,
-  strengths: usize,
-  ruleSets: usize,
-  conditions: usize,
-  rules: usize,
-  pulls: usize,
-  bytes: usize,
-): void {
-  for (let rule: usize = 0; rule < rules; rule++, outputs += bytes, strengths += bytes, ruleSets += 4 * conditions) {
+/** From the error's derivative in each estimate (`misses`), turns each rule's output into that in its log strength. */
+export function pull(misses: usize, estimates: usize, outputs: usize, strengths: usize, rules: usize, bytes: usize): void {
+  for (; rules > 0; rules--, outputs += bytes, strengths += bytes) {
     for (let at: usize = 0; at < bytes; at += 16) {
       const gap = f64x2.sub(v128.load(outputs + at), v128.load(estimates + at));
       v128.store(outputs + at, f64x2.mul(gap, f64x2.mul(v128.load(misses + at), v128.load(strengths + at))));
     }
-    for (let condition: usize = 0; condition < conditions; condition++)
-      inline.always(addColumn(pulls + load<usize>(ruleSets + 4 * condition) * bytes, outputs, 1, bytes));
   }
 }
 
-function addLanes(sum: usize, lanes: v128): void {
-  store<f64>(sum, load<f64>(sum) + f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1));
-}
-
-/** Adds Σ left·right·column, over the rows, to one sum for each of `count` columns: a multiple of five. */
-export function addMoments(left: usize, right: usize, columns: usize, count: usize, sums: usize, bytes: usize): void {
-  for (const end = sums + 8 * count; sums < end; sums += 40, columns += 5 * bytes) {
-    let sum0 = f64x2.splat(0);
-    let sum1 = sum0;
-    let sum2 = sum0;
-    let sum3 = sum0;
-    let sum4 = sum0;
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const both = f64x2.mul(v128.load(left + at), v128.load(right + at));
-      const first = columns + at;
-      sum0 = f64x2.add(sum0, f64x2.mul(both, v128.load(first)));
-      sum1 = f64x2.add(sum1, f64x2.mul(both, v128.load(first + bytes)));
-      sum2 = f64x2.add(sum2, f64x2.mul(both, v128.load(first + 2 * bytes)));
-      sum3 = f64x2.add(sum3, f64x2.mul(both, v128.load(first + 3 * bytes)));
-      sum4 = f64x2.add(sum4, f64x2.mul(both, v128.load(first + 4 * bytes)));
-    }
-    inline.always(addLanes(sums, sum0));
-    inline.always(addLanes(sums + 8, sum1));
-    inline.always(addLanes(sums + 16, sum2));
-    inline.always(addLanes(sums + 24, sum3));
-    inline.always(addLanes(sums + 32, sum4));
-  }
+export function add(out: usize, left: usize, right: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(out + at, f64x2.add(v128.load(left + at), v128.load(right + at)));
 }
 
 export function squaredGaps(out: usize, inputs: usize, centre: f64, factor: f64, bytes: usize): void {
@@ -153,12 +139,24 @@ export function squaredGaps(out: usize, inputs: usize, centre: f64, factor: f64,
   }
 }
 
-/** Σ pull·(input − centre), or with that gap squared. */
-export function gapSum(pulls: usize, inputs: usize, centre: f64, squared: bool, bytes: usize): f64 {
-  let sum = f64x2.splat(0);
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const gap = f64x2.sub(v128.load(inputs + at), f64x2.splat(centre));
-    sum = f64x2.add(sum, f64x2.mul(v128.load(pulls + at), squared ? f64x2.mul(gap, gap) : gap));
+let squaredGapSum: f64 = 0;
+
+/** Σ pull·(input − centre). `lastSquaredGapSum` then gives the same with that gap squared. */
+export function gapSum(pulls: usize, inputs: usize, centre: f64, bytes: usize): f64 {
+  let plain = f64x2.splat(0);
+  let squared = plain;
+  for (let at: usize = 0; at < bytes; at += 32) {
+    const first = f64x2.sub(v128.load(inputs + at), f64x2.splat(centre));
+    const second = f64x2.sub(v128.load(inputs + at, 16), f64x2.splat(centre));
+    const firstPulled = f64x2.mul(v128.load(pulls + at), first);
+    const secondPulled = f64x2.mul(v128.load(pulls + at, 16), second);
+    plain = f64x2.add(plain, f64x2.add(firstPulled, secondPulled));
+    squared = f64x2.add(squared, inline.always(multiplyAdd<f64>(firstPulled, first, f64x2.mul(secondPulled, second))));
   }
-  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1);
+  squaredGapSum = laneSum<f64>(squared);
+  return laneSum<f64>(plain);
+}
+
+export function lastSquaredGapSum(): f64 {
+  return squaredGapSum;
 }

@@ -1,3 +1,4 @@
+import { pairIndex } from '../../numeric/gram';
 import { roundUp } from '../../numeric/kernel-memory';
 import { layOut } from '../../numeric/wasm-arrays';
 import type { Inputs } from '../method';
@@ -5,14 +6,9 @@ import { loops } from './loops';
 import { SET_SIZE, shapes } from './shapes';
 import type { System } from './system';
 
-const MOST_BLOCK_ROWS = 128;
+const MOST_BLOCK_ROWS = 256;
 
-export const blockRowsFor = ({ rows }: Inputs): number => Math.min(MOST_BLOCK_ROWS, roundUp(rows || 1, 2));
-
-/** The place of a pair in the list of all pairs, where order does not count. */
-export function pairIndex(first: number, second: number): number {
-  return first < second ? pairIndex(second, first) : (first * (first + 1)) / 2 + second;
-}
+export const blockRowsFor = ({ rows }: Inputs): number => Math.min(MOST_BLOCK_ROWS, roundUp(rows || 1, 8));
 
 type Columns = 'terms' | 'logs' | 'strengths' | 'outputs' | 'estimates' | 'given' | 'spare' | 'products';
 type Arrays = Record<Columns | 'coefficients' | 'moments' | 'targetMoments', Float64Array> & { ruleSets: Int32Array };
@@ -20,9 +16,8 @@ type Arrays = Record<Columns | 'coefficients' | 'moments' | 'targetMoments', Flo
 /** The five layers of a system, over one block of rows at a time. It is void once another is made on this thread. */
 export class Layers {
   readonly blockRows: number;
-  /** How many sums are kept for each rule and for each pair of rules, padded as the loops want them. */
-  readonly paddedTerms: number;
-  readonly paddedProducts: number;
+  /** The length of a row of sums, which has a place for each rule. */
+  readonly paddedRules: number;
   readonly arrays: Arrays;
   /** The arrays' addresses, and the length of a column in bytes. */
   private readonly at: Record<keyof Arrays, number>;
@@ -30,6 +25,8 @@ export class Layers {
   private readonly conditions: number;
   private readonly inputColumns: Float64Array[];
   private readonly setColumns: Float64Array[];
+  private readonly outputColumns: Float64Array[];
+  private readonly rulesOfSets: number[][];
 
   constructor(
     private readonly system: System,
@@ -40,21 +37,21 @@ export class Layers {
     const length = (this.blockRows = blockRowsFor(inputs));
     this.bytes = 8 * length;
     this.conditions = ruleSets.length / ruleCount;
-    this.paddedTerms = roundUp(width + 1, 5);
-    this.paddedProducts = roundUp(pairIndex(width + 1, 0), 5);
+    const paddedRules = (this.paddedRules = roundUp(ruleCount, 3));
+    const productCount = pairIndex(width + 1, 0);
     const columns = (count: number): [typeof Float64Array, number] => [Float64Array, count * length];
     const arrays = (this.arrays = layOut(loops().memory, {
-      terms: columns(this.paddedTerms),
+      terms: columns(width + 1),
       logs: columns(setFeatures.length),
       strengths: columns(ruleCount),
       outputs: columns(ruleCount),
       estimates: columns(1),
       given: columns(2),
-      spare: columns(2),
-      products: columns(this.paddedProducts),
+      spare: columns(3),
+      products: columns(productCount),
       coefficients: [Float64Array, conclusions.length],
-      moments: [Float64Array, pairIndex(ruleCount, 0) * this.paddedProducts],
-      targetMoments: [Float64Array, ruleCount * this.paddedTerms],
+      moments: [Float64Array, roundUp(ruleCount * productCount, 3) * paddedRules],
+      targetMoments: [Float64Array, roundUp(width + 1, 3) * paddedRules],
       ruleSets: [Int32Array, ruleSets.length],
     }));
     this.at = Object.fromEntries(
@@ -72,6 +69,9 @@ export class Layers {
       array.subarray(column * length, (column + 1) * length);
     this.inputColumns = Array.from({ length: width }, (_, feature) => columnOf(arrays.terms, feature + 1));
     this.setColumns = Array.from(setFeatures, (_, set) => columnOf(arrays.logs, set));
+    this.outputColumns = Array.from({ length: ruleCount }, (_, rule) => columnOf(arrays.outputs, rule));
+    this.rulesOfSets = Array.from(setFeatures, () => []);
+    for (const [place, set] of ruleSets.entries()) this.rulesOfSets[set].push(Math.floor(place / this.conditions));
   }
 
   /** Moves to the block that starts at this row, and gives its length. Earlier rows pad a short block. */
@@ -117,46 +117,30 @@ export class Layers {
    * Σ wᵣwₛxᵢxⱼ is symmetric in the rules and in the terms alike, so each is summed once.
    */
   addMoments(): void {
-    const { at, bytes, paddedProducts, paddedTerms } = this;
-    const { multiply, addMoments } = loops();
-    for (let term = 0, product = at.products; term <= this.inputs.width; term++) {
-      multiply(at.spare, at.given, at.terms + term * bytes, bytes);
-      for (let other = 0; other <= term; other++, product += bytes)
-        multiply(product, at.spare, at.terms + other * bytes, bytes);
-    }
-    for (let rule = 0, sums = at.moments; rule < this.system.ruleCount; rule++) {
-      const own = at.strengths + rule * bytes;
-      addMoments(own, at.given + bytes, at.terms, paddedTerms, at.targetMoments + 8 * rule * paddedTerms, bytes);
-      for (let other = at.strengths; other <= own; other += bytes, sums += 8 * paddedProducts)
-        addMoments(own, other, at.products, paddedProducts, sums, bytes);
-    }
+    const { at, bytes } = this;
+    const { multiply, multiplyPairs, addMoments } = loops();
+    const [rules, terms] = [this.system.ruleCount, this.inputs.width + 1];
+    const productCount = pairIndex(terms, 0);
+    multiplyPairs(at.products, at.terms, terms, bytes);
+    for (let product = at.products; product < at.products + productCount * bytes; product += bytes)
+      multiply(product, product, at.given, bytes);
+    addMoments(at.strengths, rules, at.products, productCount, at.strengths, rules, bytes, at.spare, at.moments);
+    addMoments(at.given + bytes, 1, at.terms, terms, at.strengths, rules, bytes, at.spare, at.targetMoments);
   }
 
   /** After `conclude`, with the error's derivative in each estimate in `given`: adds its derivatives in the sets' parameters. */
   addGradient(gradient: Float64Array): void {
-    const { at, system, conditions, bytes } = this;
+    const { at, system, bytes } = this;
     const shape = shapes[system.shape];
-    // The pulls take the place of the log memberships.
-    this.arrays.logs.fill(0);
-    loops().pull(
-      at.given,
-      at.estimates,
-      at.outputs,
-      at.strengths,
-      at.ruleSets,
-      conditions,
-      system.ruleCount,
-      at.logs,
-      bytes,
-    );
-    for (let set = 0; set < this.setColumns.length; set++)
-      shape.addGradient(
-        this.inputColumns[system.setFeatures[set]],
-        system.sets,
-        set * SET_SIZE,
-        this.setColumns[set],
-        gradient,
-      );
+    loops().pull(at.given, at.estimates, at.outputs, at.strengths, system.ruleCount, bytes);
+    for (const [set, rules] of this.rulesOfSets.entries()) {
+      if (rules.length === 0) continue;
+      // A set is pulled by every rule that names it.
+      let pulls = this.outputColumns[rules[0]];
+      for (let next = 1; next < rules.length; next++, pulls = this.setColumns[set])
+        loops().add(this.setColumns[set].byteOffset, pulls.byteOffset, at.outputs + rules[next] * bytes, bytes);
+      shape.addGradient(this.inputColumns[system.setFeatures[set]], system.sets, set * SET_SIZE, pulls, gradient);
+    }
   }
 }
 

@@ -58,9 +58,8 @@ const gaussian: Shape = {
   },
   addGradient(inputs, sets, at, pulls, gradient) {
     const sd = sets[at + 1];
-    gradient[at] += loops().gapSum(pulls.byteOffset, inputs.byteOffset, sets[at], 0, inputs.byteLength) / (sd * sd);
-    gradient[at + 1] +=
-      loops().gapSum(pulls.byteOffset, inputs.byteOffset, sets[at], 1, inputs.byteLength) / (sd * sd * sd);
+    gradient[at] += loops().gapSum(pulls.byteOffset, inputs.byteOffset, sets[at], inputs.byteLength) / (sd * sd);
+    gradient[at + 1] += loops().lastSquaredGapSum() / (sd * sd * sd);
   },
   repair(set) {
     set[1] = Math.max(set[1], NARROWEST);

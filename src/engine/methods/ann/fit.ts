@@ -3,7 +3,6 @@ import { LodecastError } from '@shared/errors';
 import { countOf } from '@shared/number-format';
 import type { Context, TensorFlow } from '../../context';
 import { sizesSchema, trainAtBestSize } from '../../networks/sizing';
-import { tensorFlowGram } from '../../numeric/gram';
 import type { Split } from '../../validation/folds';
 import type { TrainingSet } from '../method';
 import { memberSchema, trainMember, trainMembers, type Committee, type Member } from './member';
@@ -66,9 +65,11 @@ async function train(committee: Committee, splits: Split[], firstIndex: number, 
   const seats = splits.map((split, index) => ({ ...split, index: firstIndex + index }));
   const tf = await tensorFlowFor(committee, context);
   if (!tf) return context.map(trainMembers, committee, seats);
-  return seats.map((seat, index) =>
-    trainMember(committee, seat, tensorFlowGram(tf), context.within(index / seats.length, (index + 1) / seats.length)),
-  );
+  const members: Member[] = [];
+  for (const [index, seat] of seats.entries()) {
+    members.push(await trainMember(committee, seat, context.within(index / seats.length, (index + 1) / seats.length), tf));
+  }
+  return members;
 }
 
 /** Doubling sizes, from one that the number of rows can surely support. */

@@ -1,7 +1,7 @@
 import { defineMethod } from '../method';
 import { describeNetworks } from './describe';
 import { fitNetworks, stateSchema } from './fit';
-import { NetworkRows } from './network';
+import { addEstimates, blocksOf } from './network';
 import { presets, settingsSchema } from './settings';
 
 export default defineMethod({
@@ -15,16 +15,13 @@ export default defineMethod({
   preparation: { inputScaling: 'z-score', targetScaling: 'z-score' },
   state: stateSchema,
   fit: fitNetworks,
-  predictor({ shape, members }) {
-    const rows = new NetworkRows(shape);
-    return {
-      points(inputs) {
-        const estimates = Array.from({ length: shape.outputs }, () => new Float64Array(inputs.rows));
-        rows.load(inputs);
-        for (const { weights } of members) rows.addEstimates(weights, 1 / members.length, estimates);
-        return estimates.map((estimate) => ({ estimate }));
-      },
-    };
-  },
+  predictor: ({ shape, members }) => ({
+    points(inputs) {
+      const estimates = Array.from({ length: shape.outputs }, () => new Float64Array(inputs.rows));
+      const rows = blocksOf(inputs);
+      for (const { weights } of members) addEstimates(shape, rows, weights, 1 / members.length, estimates);
+      return estimates.map((estimate) => ({ estimate }));
+    },
+  }),
   describe: describeNetworks,
 });

@@ -3,162 +3,148 @@ import type { Inputs } from '../method';
 import instantiate from './network.as.ts?wasm';
 import { hiddenFan, outputFan, outputStart, weightCount, type Activation, type Shape } from './shape';
 
-interface Steps {
-  unit(
-    result: number,
-    size: number,
-    columns: number,
-    stride: number,
-    weights: number,
-    count: number,
-    kind: number,
-  ): void;
-  chain(result: number, size: number, incoming: number, weight: number, activated: number, kind: number): void;
-  scaleColumns(result: number, size: number, columns: number, stride: number, count: number, factors: number): void;
-  subtract(result: number, size: number, estimates: number, targets: number, mask: number): void;
-  dot(left: number, right: number, size: number): number;
-}
+/** The functions of network.as.ts. Their arguments are addresses, counts and codes. */
+type Steps = Record<
+  'layer' | 'chain' | 'scaleColumns' | 'multiplyPairs' | 'addMoments' | 'subtract' | 'dot',
+  (...values: number[]) => number
+>;
 
 const ACTIVATION_CODES: Record<Activation, number> = { linear: 0, tanh: 1, logistic: 2 };
 const ROW_MULTIPLE = 16;
 
 let instance: ReturnType<typeof instantiate<Steps>> | undefined;
-/** The rows that now lie in the kernel's memory. */
-let resident: Float32Array | undefined;
 
 /**
- * Rows laid out column by column for the network's kernel, and worked through in blocks. After the inputs comes a column
- * of ones, which feeds the biases; it is zero in the rows that pad the last block, and so masks them.
+ * Rows in float32, as blocks of columns: the inputs, ones, and the targets. The ones feed the biases; they are zeros in
+ * the rows that pad the last block, and so mask them.
  */
-export class NetworkRows {
-  rowCount = 0;
-  private readonly kernel = (instance ??= instantiate<Steps>());
-  private data = new Float32Array();
-  private floats = new Float32Array();
-  /** Addresses, in bytes. The weights lie at 0. */
-  private readonly at: Record<'hidden' | 'outputs' | 'error' | 'outer' | 'inner' | 'jacobian' | 'data', number>;
-  private stride = 0;
+export interface Blocks {
+  rowCount: number;
+  blockRows: number;
+  columnCount: number;
+  values: Float32Array;
+}
+
+/** Lays out these rows, or all of them. */
+export function blocksOf(
+  { values: given, width, rows }: Inputs,
+  targets: Float64Array[] = [],
+  { picked, blockRows = 256 }: { picked?: Int32Array; blockRows?: number } = {},
+): Blocks {
+  const [rowCount, columnCount] = [picked?.length ?? rows, width + 1 + targets.length];
+  const values = new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
+  for (let first = 0; first < rowCount; first += blockRows) {
+    const count = Math.min(blockRows, rowCount - first);
+    const length = roundUp(count, ROW_MULTIPLE);
+    for (let index = 0, cell = first * columnCount; index < count; index++, cell++) {
+      const row = picked ? picked[first + index] : first + index;
+      for (let input = 0; input < width; input++) values[cell + input * length] = given[row * width + input];
+      values[cell + width * length] = 1;
+      for (let output = 0; output < targets.length; output++) {
+        values[cell + (width + 1 + output) * length] = targets[output][row];
+      }
+    }
+  }
+  return { rowCount, blockRows, columnCount, values };
+}
+
+/** One pass of a network over some rows, a block at a time. It is void once another is made on this thread. */
+export class Pass {
+  readonly kernel = (instance ??= instantiate<Steps>());
+  /** Addresses, in bytes. The weights lie at 0, and `spare` is the caller's own room. */
+  readonly at: Record<'inputs' | 'hidden' | 'outputs' | 'outer' | 'inner' | 'feeding' | 'spare', number>;
+  readonly floats: Float32Array;
+  /** The bytes in a column of the present block. */
+  size = 0;
 
   constructor(
     readonly shape: Shape,
-    private readonly blockRows = 256,
+    private readonly blocks: Blocks,
+    weights: Float64Array,
+    spareBytes = 0,
   ) {
     let end = roundUp(4 * weightCount(shape), 64);
-    const columns = (count: number): number => (end += 4 * blockRows * count) - 4 * blockRows * count;
+    const columns = (count: number): number => (end += 4 * blocks.blockRows * count) - 4 * blocks.blockRows * count;
     this.at = {
+      inputs: columns(blocks.columnCount),
       hidden: columns(shape.hidden + 1),
       outputs: columns(shape.outputs),
-      error: columns(1),
       outer: columns(1),
-      inner: columns(1),
-      jacobian: columns(weightCount(shape)),
-      data: end,
+      inner: columns(roundUp(shape.hidden, 3)),
+      feeding: columns(roundUp(outputFan(shape) + 1, 3)),
+      spare: end,
     };
+    this.floats = new Float32Array(reserve(this.kernel.memory, end + spareBytes));
+    this.floats.set(weights);
   }
 
-  /** Takes these rows, or all of them, in place of any earlier ones. */
-  load({ values, width, rows }: Inputs, targets: Float64Array[] = [], picked?: Int32Array): this {
-    const count = (this.rowCount = picked?.length ?? rows);
-    const length = roundUp(count, ROW_MULTIPLE);
-    this.stride = 4 * length;
-    const data = (this.data = new Float32Array(length * (width + 1 + targets.length)));
-    for (let index = 0; index < count; index++) {
-      const row = picked ? picked[index] : index;
-      for (let input = 0; input < width; input++) data[input * length + index] = values[row * width + input];
-      data[width * length + index] = 1;
-      for (let output = 0; output < targets.length; output++) {
-        data[(width + 1 + output) * length + index] = targets[output][row];
-      }
-    }
-    return this;
-  }
-
-  /** Adds `share` of each output to its array. */
-  addEstimates(weights: Float64Array, share: number, estimates: Float64Array[]): void {
-    for (const [first, size] of this.forward(weights)) {
-      const count = Math.min(size / 4, this.rowCount - first);
-      for (const [output, estimate] of estimates.entries()) {
-        const start = (this.at.outputs + output * size) / 4;
-        for (let row = 0; row < count; row++) estimate[first + row] += share * this.floats[start + row];
-      }
+  /** Runs the network on each block in turn, and gives its first row. */
+  *forward(): Generator<number> {
+    const { shape, kernel, at, floats } = this;
+    const { rowCount, blockRows, columnCount, values } = this.blocks;
+    for (let first = 0; first < rowCount; first += blockRows) {
+      const size = (this.size = 4 * roundUp(Math.min(blockRows, rowCount - first), ROW_MULTIPLE));
+      floats.set(values.subarray(first * columnCount, (first + blockRows) * columnCount), at.inputs / 4);
+      kernel.layer(at.hidden, shape.hidden, size, at.inputs, hiddenFan(shape), 0, ACTIVATION_CODES[shape.activation]);
+      floats.copyWithin((at.hidden + shape.hidden * size) / 4, this.ones / 4, (this.ones + size) / 4);
+      const [weights, activation] = [4 * outputStart(shape, 0), ACTIVATION_CODES[shape.outputActivation]];
+      kernel.layer(at.outputs, shape.outputs, size, at.hidden, outputFan(shape), weights, activation);
+      yield first;
     }
   }
 
-  /** Summed over rows and outputs. */
-  squaredError(weights: Float64Array): number {
-    let sum = 0;
-    for (const [first, size] of this.forward(weights)) {
-      for (let output = 0; output < this.shape.outputs; output++) {
-        this.findError(first, size, output);
-        sum += this.kernel.dot(this.at.error, this.at.error, size);
-      }
-    }
-    return sum;
+  /** Writes one output's errors on the present block, after the `feeding` columns, and gives their address. */
+  findErrors(output: number): number {
+    const { shape, at, size, ones } = this;
+    const errors = at.feeding + outputFan(shape) * size;
+    this.kernel.subtract(errors, size, at.outputs + output * size, ones + (1 + output) * size, ones);
+    return errors;
   }
 
   /**
-   * The Jacobian J of the errors e, weight by weight, for each block of rows and each output in turn. A block is valid
-   * until the next is asked for. `gradient` holds Jᵀe once all are taken.
+   * Writes one output's slopes on the present block. `feeding` holds those in its own weights. Its slope in a hidden
+   * unit's weight is that unit's `inner` column, times the weight's input, times the unit's weight in the output.
    */
-  *jacobianBlocks(weights: Float64Array, gradient: Float64Array): Generator<Float32Array> {
-    const { shape, kernel, at } = this;
-    const block = (size: number, from: number, to: number): Float32Array =>
-      this.floats.subarray((at.jacobian + from * size) / 4, (at.jacobian + to * size) / 4);
-    gradient.fill(0);
-    for (const [first, size] of this.forward(weights)) {
-      for (let output = 0; output < shape.outputs; output++) {
-        const start = outputStart(shape, output);
-        const [ones, estimates] = [this.column(shape.inputs, first), at.outputs + output * size];
-        kernel.chain(at.outer, size, ones, 1, estimates, ACTIVATION_CODES[shape.outputActivation]);
-        for (let unit = 0; unit < shape.hidden; unit++) {
-          const activated = at.hidden + unit * size;
-          kernel.chain(at.inner, size, at.outer, weights[start + unit], activated, ACTIVATION_CODES[shape.activation]);
-          const result = at.jacobian + unit * hiddenFan(shape) * size;
-          kernel.scaleColumns(result, size, this.column(0, first), this.stride, hiddenFan(shape), at.inner);
-        }
-        if (shape.outputs > 1) block(size, outputStart(shape, 0), weights.length).fill(0);
-        kernel.scaleColumns(at.jacobian + start * size, size, at.hidden, size, outputFan(shape), at.outer);
-        this.findError(first, size, output);
-        for (let weight = 0; weight < weights.length; weight++) {
-          gradient[weight] += kernel.dot(at.jacobian + weight * size, at.error, size);
-        }
-        yield block(size, 0, weights.length);
-      }
-    }
+  findSlopes(output: number): void {
+    const { shape, kernel, at, size } = this;
+    kernel.chain(at.outer, 1, size, this.ones, at.outputs + output * size, ACTIVATION_CODES[shape.outputActivation]);
+    kernel.chain(at.inner, shape.hidden, size, at.outer, at.hidden, ACTIVATION_CODES[shape.activation]);
+    kernel.scaleColumns(at.feeding, outputFan(shape), size, at.hidden, at.outer);
   }
 
-  /** Runs the network on each block, and gives its first row and the bytes in one of its columns. */
-  private *forward(weights: Float64Array): Generator<[first: number, size: number]> {
-    const { shape, kernel, at, data } = this;
-    if (resident !== data) {
-      this.floats = new Float32Array(reserve(kernel.memory, at.data + data.byteLength));
-      this.floats.set((resident = data), at.data / 4);
-    }
-    const { floats } = this;
-    floats.set(weights);
-    for (let first = 0; first < this.rowCount; first += this.blockRows) {
-      const size = 4 * roundUp(Math.min(this.blockRows, this.rowCount - first), ROW_MULTIPLE);
-      const [inputs, fan, activation] = [this.column(0, first), hiddenFan(shape), ACTIVATION_CODES[shape.activation]];
-      for (let unit = 0; unit < shape.hidden; unit++) {
-        kernel.unit(at.hidden + unit * size, size, inputs, this.stride, 4 * unit * fan, fan, activation);
-      }
-      const ones = this.column(shape.inputs, first);
-      floats.copyWithin((at.hidden + shape.hidden * size) / 4, ones / 4, (ones + size) / 4);
-      for (let output = 0; output < shape.outputs; output++) {
-        const [own, kind] = [4 * outputStart(shape, output), ACTIVATION_CODES[shape.outputActivation]];
-        kernel.unit(at.outputs + output * size, size, at.hidden, size, own, outputFan(shape), kind);
-      }
-      yield [first, size];
+  private get ones(): number {
+    return this.at.inputs + this.shape.inputs * this.size;
+  }
+}
+
+/** Adds `share` of each output to its array. */
+export function addEstimates(
+  shape: Shape,
+  blocks: Blocks,
+  weights: Float64Array,
+  share: number,
+  estimates: Float64Array[],
+): void {
+  const pass = new Pass(shape, blocks, weights);
+  const { floats } = pass;
+  for (const first of pass.forward()) {
+    const count = Math.min(pass.size / 4, blocks.rowCount - first);
+    for (const [output, estimate] of estimates.entries()) {
+      const start = (pass.at.outputs + output * pass.size) / 4;
+      for (let row = 0; row < count; row++) estimate[first + row] += share * floats[start + row];
     }
   }
+}
 
-  private findError(first: number, size: number, output: number): void {
-    const { shape, at } = this;
-    const targets = this.column(shape.inputs + 1 + output, first);
-    this.kernel.subtract(at.error, size, at.outputs + output * size, targets, this.column(shape.inputs, first));
+/** Summed over rows and outputs. */
+export function squaredErrorOf(shape: Shape, blocks: Blocks, weights: Float64Array): number {
+  const pass = new Pass(shape, blocks, weights);
+  let sum = 0;
+  for (const _ of pass.forward()) {
+    for (let output = 0; output < shape.outputs; output++) {
+      const errors = pass.findErrors(output);
+      sum += pass.kernel.dot(errors, errors, pass.size);
+    }
   }
-
-  private column(index: number, row: number): number {
-    return this.at.data + index * this.stride + 4 * row;
-  }
+  return sum;
 }

@@ -1,6 +1,7 @@
-import { choleskySolve, factorWithRidge, traceOfInverse } from '../../numeric/cholesky';
-import type { BlockGram } from '../../numeric/gram';
-import type { NetworkRows } from './network';
+import { cholesky } from '../../numeric/cholesky';
+import { findGradient, type Linearise } from './jacobian';
+import { squaredErrorOf, type Blocks } from './network';
+import type { Shape } from './shape';
 
 /** A network after some epochs. */
 export interface Epoch {
@@ -12,7 +13,7 @@ export interface Epoch {
 }
 
 /** Gives each epoch, and ends when no step lowers the loss. */
-export type Training = Generator<Epoch, void>;
+export type Training = AsyncGenerator<Epoch, void> | Generator<Epoch, void>;
 
 const sumOfSquares = (values: Float64Array): number => values.reduce((sum, value) => sum + value * value, 0);
 
@@ -27,23 +28,24 @@ const [FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING] = [0.005, 1e-12, 1e10];
  * Minimises βEd + αEw by Δw = −(βJᵀJ + (μ+α)I)⁻¹(βJᵀe + αw). A fixed `decay` is α, with β = 1. With 'evidence', α and
  * β are estimated anew after each step (MacKay 1992; Foresee and Hagan 1997).
  */
-export function* levenbergMarquardt(
-  rows: NetworkRows,
+export async function* levenbergMarquardt(
+  shape: Shape,
+  rows: Blocks,
   start: Float64Array,
-  gram: BlockGram,
+  linearise: Linearise,
   decay: number | 'evidence',
-): Training {
+): AsyncGenerator<Epoch, void> {
   const count = start.length;
-  const errorCount = rows.rowCount * rows.shape.outputs;
-  const [curvature, factor] = [new Float64Array(count ** 2), new Float64Array(count ** 2)];
-  const [gradient, scratch] = [new Float64Array(count), new Float64Array(count)];
-  let [weights, squaredError] = [start, rows.squaredError(start)];
+  const errorCount = rows.rowCount * shape.outputs;
+  const [curvature, gradient] = [new Float64Array(count ** 2), new Float64Array(count)];
+  let [weights, squaredError] = [start, squaredErrorOf(shape, rows, start)];
   let [alpha, beta, mu] = [decay === 'evidence' ? 0.01 : decay, 1, FIRST_DAMPING];
   let effectiveParameters: number | undefined;
 
   function reestimate(): void {
-    if (!factorWithRidge(curvature, count, alpha, factor, beta)) return;
-    const gamma = Math.max(0, count - alpha * traceOfInverse(factor, count, scratch));
+    const factor = cholesky(curvature, count, alpha, beta);
+    if (!factor) return;
+    const gamma = Math.max(0, count - alpha * factor.traceOfInverse());
     effectiveParameters = gamma;
     const [nextAlpha, nextBeta] = [gamma / (2 * sumOfSquares(weights)), (errorCount - gamma) / (2 * squaredError)];
     // An exact fit, or weights of zero, leave nothing to estimate from.
@@ -53,11 +55,12 @@ export function* levenbergMarquardt(
   function step(): boolean {
     const loss = beta * squaredError + alpha * sumOfSquares(weights);
     for (; mu <= MOST_DAMPING; mu *= 10) {
-      if (!factorWithRidge(curvature, count, mu + alpha, factor, beta)) continue;
-      for (let index = 0; index < count; index++) scratch[index] = beta * gradient[index] + alpha * weights[index];
-      choleskySolve(factor, count, scratch);
-      const trial = weights.map((weight, index) => weight - scratch[index]);
-      const trialError = rows.squaredError(trial);
+      const factor = cholesky(curvature, count, mu + alpha, beta);
+      if (!factor) continue;
+      const change = gradient.map((slope, index) => beta * slope + alpha * weights[index]);
+      factor.solve(change);
+      const trial = weights.map((weight, index) => weight - change[index]);
+      const trialError = squaredErrorOf(shape, rows, trial);
       if (!(beta * trialError + alpha * sumOfSquares(trial) < loss)) continue;
       [weights, squaredError, mu] = [trial, trialError, Math.max(LEAST_DAMPING, mu / 10)];
       return true;
@@ -65,10 +68,9 @@ export function* levenbergMarquardt(
     return false;
   }
 
-  const linearise = (): void => gram.add(rows.jacobianBlocks(weights, gradient), count, curvature.fill(0));
-  linearise();
+  await linearise(weights, curvature, gradient);
   while (step()) {
-    linearise();
+    await linearise(weights, curvature, gradient);
     if (decay === 'evidence') reestimate();
     yield { weights, squaredError, effectiveParameters };
   }
@@ -79,21 +81,22 @@ export function* levenbergMarquardt(
  * error falls, and a step that raises the error by over 4% is taken back, with the momentum.
  */
 export function* gradientDescent(
-  rows: NetworkRows,
+  shape: Shape,
+  rows: Blocks,
   start: Float64Array,
   firstRate: number,
   momentum: number,
-): Training {
+): Generator<Epoch, void> {
   const [gradient, velocity] = [new Float64Array(start.length), new Float64Array(start.length)];
-  const errorCount = rows.rowCount * rows.shape.outputs;
-  let [weights, squaredError, rate] = [start, rows.squaredError(start), firstRate];
+  const errorCount = rows.rowCount * shape.outputs;
+  let [weights, squaredError, rate] = [start, squaredErrorOf(shape, rows, start), firstRate];
   while (rate > 1e-12) {
-    rows.jacobianBlocks(weights, gradient).forEach(() => undefined);
+    findGradient(shape, rows, weights, gradient);
     for (let index = 0; index < start.length; index++) {
       velocity[index] = momentum * velocity[index] - (2 * rate * gradient[index]) / errorCount;
     }
     const trial = weights.map((weight, index) => weight + velocity[index]);
-    const trialError = rows.squaredError(trial);
+    const trialError = squaredErrorOf(shape, rows, trial);
     if (trialError <= 1.04 * squaredError) {
       if (trialError < squaredError) rate *= 1.05;
       [weights, squaredError] = [trial, trialError];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { gather, rowsWhere } from '@shared/arrays';
-import { choleskySolve, factorWithRidge } from '../../numeric/cholesky';
+import { cholesky } from '../../numeric/cholesky';
 import { addGram } from '../../numeric/gram';
 import { momentsOf, quantilesOf } from '../../statistics/summary';
 
@@ -54,9 +54,8 @@ function fitPowers(terms: Float64Array[], logSizes: Float64Array): number[] {
   const normal = new Float64Array(terms.length ** 2).map(
     (_, cell) => gram[Math.floor(cell / terms.length) * width + (cell % terms.length)],
   );
-  const [factor, powers] = [new Float64Array(normal.length), gram.slice(terms.length * width, width * width - 1)];
-  factorWithRidge(normal, terms.length, 1 + rows / 100, factor);
-  choleskySolve(factor, terms.length, powers);
+  const powers = gram.slice(terms.length * width, width * width - 1);
+  cholesky(normal, terms.length, 1 + rows / 100)?.solve(powers);
   return Array.from(powers, (power, term) => Math.min(1, Math.max(LEAST_POWERS[term], power)));
 }
 

@@ -3,7 +3,7 @@ import { float64s } from '@shared/arrays';
 import { field } from '@shared/forms';
 import type { Panel } from '@shared/panels';
 import type { Encoding } from '../../model/encoding';
-import { choleskySolve, factorWithRidge } from '../../numeric/cholesky';
+import { cholesky } from '../../numeric/cholesky';
 import { addGram } from '../../numeric/gram';
 import { errorScale } from '../../networks/learning-curve';
 import { defineMethod, type Inputs } from '../method';
@@ -30,9 +30,9 @@ function leastSquares({ rows, width, values }: Inputs, target: Float64Array, rid
   addGram(design, rows, size, gram);
   const normal = new Float64Array(width * width).map((_, cell) => gram[cell + Math.floor(cell / width)]);
   const solution = gram.slice(width * size, width * size + width);
-  const factor = new Float64Array(width * width);
-  if (!factorWithRidge(normal, width, ridge + SMALLEST_RIDGE, factor)) throw new Error('The inputs are not finite');
-  choleskySolve(factor, width, solution);
+  const factor = cholesky(normal, width, ridge + SMALLEST_RIDGE);
+  if (!factor) throw new Error('The inputs are not finite');
+  factor.solve(solution);
   const slopes = solution.map((slope, column) => (slope * lengths[width]) / lengths[column]);
   return { slopes, intercept: slopes.reduce((sum, slope, column) => sum - slope * means[column], means[width]) };
 }
