@@ -94,7 +94,7 @@ async function grnn(scale: number): Promise<Ratio[]> {
   const data = trainingSetOf(copperCreek(scale, AXES));
   const [everyRow, sigmas] = [rowsWhere(data.inputs.rows), ladder(0.007, 2, 10)];
   const [ours, errors] = await timed(3, () =>
-    sigmaScorer(data, 'euclidean', everyRow)(sigmas, Float64Array.of(1, 1, 1)),
+    sigmaScorer(data, 'euclidean', everyRow, context)(sigmas, Float64Array.of(1, 1, 1)),
   );
   const given = { inputs: data.inputs.values, target: data.targets[0], holes: data.groups, sigmas };
   const { seconds, values } = askPython('grnn', 3, { ...given, tested: someRows(everyRow, 4000, data.seed) });

@@ -1,6 +1,6 @@
 import { momentsOf } from '../statistics/summary';
-import { addPair, BIN_LENGTH, readBin, type Bin } from './pair-sums';
-import { sweepPairs } from './pairs';
+import { BIN_LENGTH, readBin, type Bin } from './pair-sums';
+import { sumPairs } from './pairs';
 import { takeSamples, type Samples } from './samples';
 
 export interface Lags {
@@ -41,20 +41,9 @@ export function directionalSums(
 ): PairSums {
   const samples = centred(given);
   const { axes, tolerance, bandwidth = Infinity } = directions;
-  const sums = Array.from({ length: axes.length / 3 }, () => new Float64Array(lagCount * BIN_LENGTH));
   const leastCosine = tolerance >= 90 ? 0 : Math.cos((tolerance * Math.PI) / 180);
-  const stride = sweepPairs(samples, lag * lagCount, mostPairs, ({ count, head, lags, distances, tails }) => {
-    for (let index = 0; index < sums.length; index++) {
-      const [east, north, up, own] = [axes[3 * index], axes[3 * index + 1], axes[3 * index + 2], sums[index]];
-      for (let pair = 0; pair < count; pair++) {
-        const distance = distances[pair];
-        const along = Math.abs(east * lags[3 * pair] + north * lags[3 * pair + 1] + up * lags[3 * pair + 2]);
-        if (along < leastCosine * distance || distance * distance - along * along > bandwidth * bandwidth) continue;
-        addPair(own, Math.min(lagCount, Math.ceil(distance / lag)) - 1, distance, head, tails[pair]);
-      }
-    }
-  });
-  return { sums, variance: samples.variance, stride };
+  const binning = { reach: lag * lagCount, lag, binCount: lagCount, axes, leastCosine, bandwidth, shift: 0 };
+  return { ...sumPairs(samples, binning, mostPairs), variance: samples.variance };
 }
 
 /** The rows of each hole that has several. */
@@ -67,17 +56,12 @@ export function downholeSums(given: Samples, { lag, lagCount }: Lags): PairSums 
   const samples = centred(given);
   const sums = new Float64Array((lagCount + 1) * BIN_LENGTH);
   let stride = 1;
+  const everyWay = { axes: [0, 0, 1], leastCosine: 0, bandwidth: Infinity };
+  const binning = { reach: lag * (lagCount + 0.5), lag, binCount: lagCount + 1, shift: 0.5, ...everyWay };
   for (const rows of holesOf(samples)) {
-    const own = sweepPairs(
-      takeSamples(samples, rows),
-      lag * (lagCount + 0.5),
-      MOST_PAIRS,
-      ({ count, head, distances, tails }) => {
-        for (let pair = 0; pair < count; pair++)
-          addPair(sums, Math.min(lagCount, Math.round(distances[pair] / lag)), distances[pair], head, tails[pair]);
-      },
-    );
-    stride = Math.max(stride, own);
+    const own = sumPairs(takeSamples(samples, rows), binning, MOST_PAIRS);
+    own.sums[0].forEach((sum, at) => (sums[at] += sum));
+    stride = Math.max(stride, own.stride);
   }
   return { sums: [sums], variance: samples.variance, stride };
 }
@@ -93,24 +77,10 @@ export const MAP_PLANES = [
 export function mapSums(given: Samples, { lag, lagCount }: Lags): PairSums {
   const samples = centred(given);
   const side = 2 * lagCount + 1;
-  const sums = MAP_PLANES.map(() => new Float64Array(side * side * BIN_LENGTH));
-  const stride = sweepPairs(
-    samples,
-    lag * (lagCount + 0.5),
-    MOST_PAIRS / 2,
-    ({ count, head, lags, distances, tails }) => {
-      MAP_PLANES.forEach(([across, up], plane) => {
-        for (let pair = 0; pair < count; pair++) {
-          if (Math.abs(lags[3 * pair + 3 - across - up]) > lag) continue;
-          const cell = Math.round(lags[3 * pair + across] / lag) + side * Math.round(lags[3 * pair + up] / lag);
-          // A pair counts in both of its senses.
-          for (let sense = -1; sense <= 1; sense += 2)
-            addPair(sums[plane], (side * side - 1) / 2 + sense * cell, distances[pair], head, tails[pair]);
-        }
-      });
-    },
-  );
-  return { sums, variance: samples.variance, stride };
+  const { sums, stride } = sumPairs(samples, { reach: lag * (lagCount + 0.5), lag, side }, MOST_PAIRS / 2);
+  // A pair counts in both of its senses.
+  const opposite = (at: number): number => (side ** 2 - 1 - Math.floor(at / BIN_LENGTH)) * BIN_LENGTH + (at % BIN_LENGTH);
+  return { sums: sums.map((own) => own.map((sum, at) => sum + own[opposite(at)])), variance: samples.variance, stride };
 }
 
 /** Reads the sums, with each `joined` neighbouring lags taken as one. */

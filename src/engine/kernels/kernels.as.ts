@@ -1,13 +1,14 @@
 // Float32 loops over many points, four at a time. Arrays are given by address, and `bytes` is their length, a multiple
 // of 16. Points are stored feature by feature, `stride` bytes apart.
+import { laneSum, multiplyAdd, powerOfTwo } from '../numeric/lanes.as';
 
 /** Weights below 2⁻³⁰ count as nothing. */
 const SMALLEST_EXPONENT: f32 = -30;
 const RUN_BYTES: usize = 128;
 
-function squaredGap(point: v128, query: v128): v128 {
+function addSquaredGap(sum: v128, point: v128, query: v128): v128 {
   const gap = f32x4.sub(point, query);
-  return f32x4.mul(gap, gap);
+  return inline.always(multiplyAdd<f32>(gap, gap, sum));
 }
 
 /** Each point's squared distance (measure 0), city-block distance (1) or inner product (2) with the query. */
@@ -28,16 +29,16 @@ export function measure(
     const second = v128.load32_splat(query + 4 * feature, 4);
     const third = v128.load32_splat(query + 4 * feature, 8);
     for (let at: usize = 0; at < bytes; at += 16) {
-      let sum = f32x4.add(v128.load(out + at), inline.always(squaredGap(v128.load(points + at), first)));
-      sum = f32x4.add(sum, inline.always(squaredGap(v128.load(points + stride + at), second)));
-      v128.store(out + at, f32x4.add(sum, inline.always(squaredGap(v128.load(points + 2 * stride + at), third))));
+      let sum = inline.always(addSquaredGap(v128.load(out + at), v128.load(points + at), first));
+      sum = inline.always(addSquaredGap(sum, v128.load(points + stride + at), second));
+      v128.store(out + at, inline.always(addSquaredGap(sum, v128.load(points + 2 * stride + at), third)));
     }
   }
   for (; feature < width; feature++, points += stride) {
     const value = v128.load32_splat(query + 4 * feature);
     if (kind == 0)
       for (let at: usize = 0; at < bytes; at += 16)
-        v128.store(out + at, f32x4.add(v128.load(out + at), inline.always(squaredGap(v128.load(points + at), value))));
+        v128.store(out + at, inline.always(addSquaredGap(v128.load(out + at), v128.load(points + at), value)));
     else if (kind == 1)
       for (let at: usize = 0; at < bytes; at += 16)
         v128.store(out + at, f32x4.add(v128.load(out + at), f32x4.abs(f32x4.sub(v128.load(points + at), value))));
@@ -45,12 +46,6 @@ export function measure(
       for (let at: usize = 0; at < bytes; at += 16)
         v128.store(out + at, f32x4.add(v128.load(out + at), f32x4.mul(v128.load(points + at), value)));
   }
-}
-
-function laneSum(lanes: v128): f64 {
-  const low = f64x2.promote_low_f32x4(lanes);
-  const both = f64x2.add(low, f64x2.promote_low_f32x4(v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1)));
-  return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1);
 }
 
 function leastLane(lanes: v128): f32 {
@@ -68,23 +63,6 @@ export function minimum(values: usize, bytes: usize, minima: usize): f32 {
     overall = f32x4.pmin(overall, least);
   }
   return leastLane(overall);
-}
-
-function multiplyAdd(left: v128, right: v128, constant: f32): v128 {
-  return f32x4.add(f32x4.mul(left, right), f32x4.splat(constant));
-}
-
-/** 2^x for x in float32's range: 2^round(x) from the exponent's bits, times the Taylor series of 2^(x − round(x)). */
-function powerOfTwo(x: v128): v128 {
-  const shifter = f32x4.splat(12582912 + 127);
-  const shifted = f32x4.add(x, shifter);
-  const rest = f32x4.sub(x, f32x4.sub(shifted, shifter));
-  let series = inline.always(multiplyAdd(f32x4.splat(1.540353e-4), rest, 1.3333558e-3));
-  series = inline.always(multiplyAdd(series, rest, 9.618129e-3));
-  series = inline.always(multiplyAdd(series, rest, 5.550411e-2));
-  series = inline.always(multiplyAdd(series, rest, 0.2402265));
-  series = inline.always(multiplyAdd(series, rest, 0.6931472));
-  return f32x4.mul(inline.always(multiplyAdd(series, rest, 1)), i32x4.shl(shifted, 23));
 }
 
 /** Replaces each distance d by exp(−rate·d). */
@@ -110,18 +88,19 @@ export function weightedMean(
 ): f64 {
   const factor = -rate * <f32>Math.LOG2E;
   const floor = f32x4.splat(SMALLEST_EXPONENT);
+  const offset = f32x4.splat(nearest);
   let above = f32x4.splat(0);
   let below = f32x4.splat(0);
   for (let run: usize = 0; run < bytes; run += RUN_BYTES, minima += 4) {
     if (!((load<f32>(minima) - nearest) * factor > SMALLEST_EXPONENT)) continue;
     for (let at = run, end = min(bytes, run + RUN_BYTES); at < end; at += 16) {
-      const exponent = f32x4.mul(f32x4.sub(v128.load(distances + at), f32x4.splat(nearest)), f32x4.splat(factor));
+      const exponent = f32x4.mul(f32x4.sub(v128.load(distances + at), offset), f32x4.splat(factor));
       const weight = v128.and(inline.always(powerOfTwo(exponent)), f32x4.gt(exponent, floor));
       above = f32x4.add(above, f32x4.mul(weight, v128.load(sums + at)));
       below = f32x4.add(below, f32x4.mul(weight, v128.load(counts + at)));
     }
   }
-  return laneSum(above) / laneSum(below);
+  return laneSum<f32>(above) / laneSum<f32>(below);
 }
 
 export function raise(values: usize, bytes: usize, degree: i32): void {
@@ -140,7 +119,7 @@ export function innerProduct(left: usize, right: usize, bytes: usize): f64 {
     let run = f32x4.splat(0);
     for (const end = min(bytes, at + 256); at < end; at += 16)
       run = f32x4.add(run, f32x4.mul(v128.load(left + at), v128.load(right + at)));
-    total += inline.always(laneSum(run));
+    total += inline.always(laneSum<f32>(run));
   }
   return total;
 }

@@ -70,7 +70,8 @@ describe('grnn', () => {
       for (const [row, value] of (await estimate(inputs)).entries())
         if (row % 4 === group) sum += (value - data.targets[0][row]) ** 2;
     }
-    expect(sigmaScorer(data, 'euclidean', rowsWhere(41))([0.2], Float64Array.of(1, 1))[0]).toBeCloseTo(
+    const score = sigmaScorer(data, 'euclidean', rowsWhere(41), createContext());
+    expect((await score([0.2], Float64Array.of(1, 1)))[0]).toBeCloseTo(
       Math.sqrt(sum / 41),
       6,
     );

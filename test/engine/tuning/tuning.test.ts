@@ -40,9 +40,9 @@ describe('tuning', () => {
     expect(curveOf('k', [4, 2], []).chosen).toBe(4);
   });
 
-  it('finds the stretches of least error', () => {
+  it('finds the stretches of least error', async () => {
     const errorOf = ([a, b, c]: Float64Array) => 1 + Math.log(a / 8) ** 2 + Math.log(b) ** 2 + Math.log(c * 4) ** 2;
-    expect([...tuneStretches(data.encoding, errorOf, createContext())]).toEqual([8, 1, 0.25]);
+    expect([...(await tuneStretches(data.encoding, errorOf, createContext()))]).toEqual([8, 1, 0.25]);
   });
 
   it('is not fooled by near copies along a hole', async () => {

@@ -6,7 +6,7 @@ import { loops } from './loops';
 import { SET_SIZE, shapes } from './shapes';
 import type { System } from './system';
 
-const MOST_BLOCK_ROWS = 256;
+const MOST_BLOCK_ROWS = 128;
 
 export const blockRowsFor = ({ rows }: Inputs): number => Math.min(MOST_BLOCK_ROWS, roundUp(rows || 1, 8));
 

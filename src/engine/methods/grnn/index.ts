@@ -106,14 +106,14 @@ export default defineMethod({
   capabilities: {},
   preparation: {},
   state: stateSchema,
-  fit(data, settings, context) {
+  async fit(data, settings, context) {
     const { distance, sigma } = settings;
     const clusters = clustersOf(data, settings);
     const centreOf = clusters?.centreOf ?? rowsWhere(data.inputs.rows);
     const fitted = { patterns: patternsOf(data.inputs, data.targets[0], centreOf), distance, radius: clusters?.radius };
     if (sigma) return { ...fitted, sigmas: new Float64Array(data.inputs.width).fill(sigma), curves: [] };
-    const score = sigmaScorer(data, distance, centreOf);
-    const { sigmas, curve } = tuneSigmas(data, score, settings.sigmaPerInput, context.within(0, 1, 'Tuning'));
+    const score = sigmaScorer(data, distance, centreOf, context);
+    const { sigmas, curve } = await tuneSigmas(data, score, settings.sigmaPerInput, context.within(0, 1, 'Tuning'));
     return { ...fitted, sigmas, curves: [curve] };
   },
   predictor: ({ patterns, sigmas, distance }) => ({

@@ -90,11 +90,11 @@ export default defineMethod({
     weights: weightsSchema,
     curves: z.array(curveSchema),
   }),
-  fit(data, { neighbours, weights }, context) {
+  async fit(data, { neighbours, weights }, context) {
     const errorOf = (stretches: Float64Array): number => Math.min(...neighbourCurve(data, weights, stretches).errors);
     const stretches = neighbours
       ? new Float64Array(data.inputs.width).fill(1)
-      : tuneStretches(data.encoding, errorOf, context.within(0, 1, 'Tuning'));
+      : await tuneStretches(data.encoding, errorOf, context.within(0, 1, 'Tuning'));
     const curves = neighbours ? [] : [neighbourCurve(data, weights, stretches)];
     const count = Math.min(neighbours ?? curves[0].chosen, data.inputs.rows);
     return {
