@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { packageFolder, root } from '../setup/processes.mjs';
 
 const cache = join(root, 'node_modules/.cache/assemblyscript');
-// The two warnings are about 64-bit addresses and about vectors passed to JavaScript, neither of which a kernel uses.
-const flags = '-O3 --enable simd,relaxed-simd --runtime stub --noAssert --use abort= --disableWarning 112,201'.split(' ');
+// Warning 112 is about vectors passed to JavaScript, and kernels pass them only to one another.
+const flags = '-O3 --enable simd,relaxed-simd --runtime stub --noAssert --use abort= --disableWarning 112'.split(' ');
 
 /**
  * Turns `import instantiate from './kernel.as.ts?wasm'` into a function that makes an instance of that file, compiled

@@ -1,6 +1,6 @@
-import type { Room } from '../numeric/kernel-memory';
+import { Workspace, type Room } from '../numeric/workspace';
 import { ellipsoidMatrix } from './ellipsoid';
-import { threadWorkspace } from './kriging-workspace';
+import instantiate from './kriging-system.as.ts?wasm';
 import { meanGammaInBlock, STRUCTURE_TYPES, totalSill, type VariogramModel } from './variogram-model';
 
 export interface SystemOptions {
@@ -10,19 +10,19 @@ export interface SystemOptions {
   offsets?: Float64Array;
 }
 
-/**
- * A system is unstable when the others explain all but this share of one sample's variance, and its weights also
- * swing beyond `WILDEST_WEIGHTS`. It is solved again with this share of the sill added to the nugget.
- */
-const STEADYING_NUGGET = 0.01;
-/** The sum of the weights' sizes. */
-const WILDEST_WEIGHTS = 3;
-/** A pivot below this share of the sill is rounding error. */
-const SINGULAR = 1e-11;
+interface Kernel {
+  weigh(system: number, count: number, x: number, y: number, z: number): number;
+  forget(system: number, sill: number): void;
+}
 
-/** Counted in float64s. A system's room begins with its results, and then its structures. */
-const RESULTS_LENGTH = 4;
+/** What `weigh` gives, besides 0 for a plain solution. */
+const [REGULARISED, ON_SAMPLES] = [1, 2];
 const STRUCTURE_LENGTH = 12;
+const USUAL_BYTES = 2 ** 24;
+
+type SystemRoom = Room<'wanted' | 'rows' | 'weights' | 'results' | 'structures'>;
+
+let threadWorkspace: Workspace<Kernel> | undefined;
 
 /** Kriging weights for one target after another. Targets in a row that share their samples share one factorisation. */
 export class KrigingSystem {
@@ -37,27 +37,11 @@ export class KrigingSystem {
   targetVariance = NaN;
   regularised = false;
 
-  private readonly workspace = threadWorkspace();
-  private readonly stride: number;
+  private readonly workspace = (threadWorkspace ??= new Workspace(instantiate<Kernel>(), USUAL_BYTES));
   private readonly offsets: Float64Array;
-  private readonly marks: Int32Array;
-  /** The samples whose covariances lie at `covariancesAt`. */
-  private readonly covered: Int32Array;
-  private coveredCount = 0;
   private structures: number[] = [];
-  private room?: Room;
-  /** Addresses, counted in float64s. */
-  private resultsAt = 0;
-  private originsAt = 0;
-  private samplesAt = 0;
-  private matrixAt = 0;
-  private covariancesAt = 0;
-  private spareAt = 0;
-  private offsetsAt = 0;
   private sill = 0;
-  private turn = 0;
-  /** NaN when the kernel holds no plain factor of `rows`. */
-  private smallestPivot = NaN;
+  private room?: SystemRoom;
 
   /** `points` holds x, y, z for each sample; `capacity` is the most that one target will use. */
   constructor(
@@ -68,10 +52,7 @@ export class KrigingSystem {
   ) {
     this.rows = new Int32Array(Math.min(capacity, points.length / 3));
     this.weights = new Float64Array(this.rows.length);
-    this.covered = new Int32Array(this.rows.length);
-    this.stride = 2 * Math.ceil(this.rows.length / 2) + 6;
     this.offsets = options.offsets ?? new Float64Array(3);
-    this.marks = new Int32Array(points.length / 3);
     this.setModel(model);
   }
 
@@ -82,54 +63,70 @@ export class KrigingSystem {
       ...ellipsoidMatrix(each),
       0,
     ]);
+    if (packed.length * STRUCTURE_LENGTH !== this.structures.length) this.room = undefined;
     this.structures = packed.flat();
     this.sill = totalSill(model);
     this.targetVariance = this.offsets.length > 3 ? this.sill - meanGammaInBlock(model, this.offsets) : this.sill;
-    this.moveIn();
+    if (this.workspace.holds(this.room)) this.writeModel(this.room);
   }
 
-  private moveIn(): void {
-    const { workspace, stride, offsets, structures } = this;
-    const sampleLength = 3 * (structures.length / STRUCTURE_LENGTH + 1) * stride;
-    const fixedLength = RESULTS_LENGTH + structures.length;
-    this.room = workspace.take(fixedLength + 2 * stride + sampleLength + 3 * stride * stride + offsets.length);
-    this.resultsAt = this.room.start / 8;
-    this.originsAt = this.resultsAt + fixedLength;
-    this.samplesAt = this.originsAt + 2 * stride;
-    this.matrixAt = this.samplesAt + sampleLength;
-    this.covariancesAt = this.matrixAt + stride * stride;
-    this.spareAt = this.covariancesAt + stride * stride;
-    this.offsetsAt = this.spareAt + stride * stride;
-    workspace.floats.set(structures, this.resultsAt + RESULTS_LENGTH);
-    workspace.floats.set(offsets, this.offsetsAt);
-    this.smallestPivot = NaN;
-    this.coveredCount = 0;
+  private writeModel({ start, at }: SystemRoom): void {
+    this.workspace.floats.set(this.structures, at.structures / 8);
+    this.workspace.kernel.forget(start, this.sill);
   }
 
-  /** Weighs the first `count` of `rows` (at least one) for the target that starts at `targets[start]`. */
-  solve(rows: Int32Array, count: number, targets: ArrayLike<number>, start: number): void {
-    this.adopt(rows, count);
-    this.regularised = false;
-    if (this.offsets.length === 3 && this.weighSamplesAt(targets, start)) return;
-    if (!this.workspace.rooms.holds(this.room)) this.moveIn();
-    const structuresAt = this.resultsAt + RESULTS_LENGTH;
+  private moveIn(): SystemRoom {
+    const { workspace, offsets, points } = this;
     const structureCount = this.structures.length / STRUCTURE_LENGTH;
-    this.workspace.kernel.configure(
-      8 * this.stride,
-      8 * structuresAt,
-      structureCount,
-      8 * this.samplesAt,
-      8 * this.matrixAt,
-    );
-    if (Number.isNaN(this.smallestPivot)) this.smallestPivot = this.factor(this.sill);
-    if (this.smallestPivot > SINGULAR * this.sill) {
-      this.weigh(targets, start);
-      if (this.smallestPivot >= STEADYING_NUGGET * this.sill || this.swing() <= WILDEST_WEIGHTS) return;
+    const length = 2 * Math.ceil(this.rows.length / 2) + 6;
+    // In the order of the kernel's `System`.
+    const parts = {
+      wanted: 4 * length,
+      rows: 4 * length,
+      weights: 8 * length,
+      results: 24,
+      structures: 8 * this.structures.length,
+      offsets: offsets.byteLength,
+      points: points.byteLength,
+      marks: points.length / 3,
+      covered: 4 * length,
+      origins: 4 * length,
+      samples: 24 * (structureCount + 1) * length,
+      matrix: 8 * length ** 2,
+      covariances: 8 * length ** 2,
+      spare: 8 * length ** 2,
+    };
+    const room = workspace.take(parts, this.room);
+    const { floats, integers } = workspace;
+    const header = [8 * length, structureCount, offsets.length / 3, Number(!this.options.simple)];
+    integers.set([...header, ...Object.values(room.at)], room.start / 4 + 4);
+    floats.set(offsets, room.at.offsets / 8);
+    // Coordinates are measured from the first sample, which keeps the digits of a large northing.
+    for (let cell = 0; cell < points.length; cell++) floats[room.at.points / 8 + cell] = points[cell] - points[cell % 3];
+    this.writeModel(room);
+    return (this.room = room);
+  }
+
+  /** Weighs the first `count` of `wanted` (at least one) for the target that starts at `targets[start]`. */
+  solve(wanted: Int32Array, count: number, targets: ArrayLike<number>, start: number): void {
+    const { workspace, points, rows, weights } = this;
+    const { start: system, at } = workspace.holds(this.room) ? this.room : this.moveIn();
+    const { floats, integers } = workspace;
+    for (let slot = 0, to = at.wanted >>> 2; slot < count; slot++) integers[to + slot] = wanted[slot];
+    const east = targets[start] - points[0];
+    const north = targets[start + 1] - points[1];
+    const outcome = workspace.kernel.weigh(system, count, east, north, targets[start + 2] - points[2]);
+    for (let slot = 0, rowsAt = at.rows >>> 2, weightsAt = at.weights >>> 3; slot < count; slot++) {
+      rows[slot] = integers[rowsAt + slot];
+      weights[slot] = floats[weightsAt + slot];
     }
-    this.factor(this.sill * (1 + STEADYING_NUGGET));
-    this.weigh(targets, start);
-    this.smallestPivot = NaN;
-    this.regularised = true;
+    this.count = count;
+    this.regularised = outcome === REGULARISED;
+    const results = at.results >>> 3;
+    const withTarget = floats[results + 1];
+    const ofEstimate = floats[results + 2];
+    this.variance = outcome === ON_SAMPLES ? 0 : Math.max(0, this.targetVariance - withTarget - floats[results]);
+    this.slope = outcome !== ON_SAMPLES && ofEstimate > 0 ? withTarget / ofEstimate : 1;
   }
 
   /** The latest weights applied to a value for each sample. A regularised estimate stays within its samples' range. */
@@ -145,87 +142,5 @@ export class KrigingSystem {
       highest = Math.max(highest, values[rows[slot]]);
     }
     return Math.max(lowest, Math.min(highest, sum));
-  }
-
-  /** Keeps `rows` sorted by dropping and inserting only what changed, so that the order never depends on the past. */
-  private adopt(wanted: Int32Array, wantedCount: number): void {
-    const { rows, marks } = this;
-    const wantedMark = (this.turn = (this.turn + 2) | 0);
-    for (let slot = 0; slot < wantedCount; slot++) marks[wanted[slot]] = wantedMark;
-    let kept = 0;
-    for (let slot = 0; slot < this.count; slot++) {
-      const row = (rows[kept] = rows[slot]);
-      kept += +(marks[row] === wantedMark);
-      marks[row] = 0;
-    }
-    if (kept !== this.count || kept !== wantedCount) this.smallestPivot = NaN;
-    for (let next = wantedCount - 1; kept < wantedCount; next--) {
-      const row = wanted[next];
-      if (marks[row] !== wantedMark) continue;
-      let slot = kept++;
-      for (; slot > 0 && rows[slot - 1] > row; slot--) rows[slot] = rows[slot - 1];
-      rows[slot] = row;
-    }
-    this.count = wantedCount;
-  }
-
-  /** A point on top of samples takes their mean, whatever the model. False where there is none. */
-  private weighSamplesAt(targets: ArrayLike<number>, start: number): boolean {
-    const { points, rows, weights, count, offsets } = this;
-    let hits = 0;
-    for (let slot = 0; slot < count; slot++) {
-      const at = 3 * rows[slot];
-      hits += weights[slot] = +(
-        points[at] === targets[start] + offsets[0] &&
-        points[at + 1] === targets[start + 1] + offsets[1] &&
-        points[at + 2] === targets[start + 2] + offsets[2]
-      );
-    }
-    if (hits === 0) return false;
-    for (let slot = 0; slot < count; slot++) weights[slot] /= hits;
-    this.variance = 0;
-    this.slope = 1;
-    return true;
-  }
-
-  /** Coordinates are measured from the first sample, which keeps the digits of a large northing. */
-  private factor(diagonal: number): number {
-    const { points, rows, count, covered, coveredCount, samplesAt, originsAt, stride, covariancesAt, spareAt } = this;
-    const { floats: memory, integers, kernel } = this.workspace;
-    for (let slot = 0, origin = 0; slot < count; slot++) {
-      while (origin < coveredCount && covered[origin] < rows[slot]) origin++;
-      integers[2 * originsAt + slot] = origin < coveredCount && covered[origin] === rows[slot] ? origin : -1;
-      memory[samplesAt + slot] = points[3 * rows[slot]] - points[0];
-      memory[samplesAt + stride + slot] = points[3 * rows[slot] + 1] - points[1];
-      memory[samplesAt + 2 * stride + slot] = points[3 * rows[slot] + 2] - points[2];
-    }
-    covered.set(rows);
-    this.coveredCount = count;
-    this.covariancesAt = spareAt;
-    this.spareAt = covariancesAt;
-    return kernel.factor(count, diagonal, 8 * spareAt, 8 * covariancesAt, 8 * originsAt);
-  }
-
-  private weigh(targets: ArrayLike<number>, start: number): void {
-    const { points, count, weights } = this;
-    const { floats: memory, kernel } = this.workspace;
-    const results = this.resultsAt;
-    const weightsAt = 8 * (this.samplesAt - this.stride);
-    const east = targets[start] - points[0];
-    const north = targets[start + 1] - points[1];
-    const up = targets[start + 2] - points[2];
-    kernel.aim(count, east, north, up, 8 * this.offsetsAt, this.offsets.length / 3, weightsAt);
-    kernel.solve(count, !this.options.simple, weightsAt, 8 * results);
-    for (let slot = 0, at = weightsAt / 8; slot < count; slot++) weights[slot] = memory[at + slot];
-    const withTarget = memory[results + 1];
-    const ofEstimate = memory[results + 2];
-    this.variance = Math.max(0, this.targetVariance - withTarget - memory[results]);
-    this.slope = ofEstimate > 0 ? withTarget / ofEstimate : 1;
-  }
-
-  private swing(): number {
-    let sum = 0;
-    for (let slot = 0; slot < this.count; slot++) sum += Math.abs(this.weights[slot]);
-    return sum;
   }
 }

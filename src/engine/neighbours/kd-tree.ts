@@ -85,12 +85,3 @@ export function buildTree(values: Float64Array, dimensions: number): KdTree {
   }
   return { width, dimensions, points, rows, leafCount, leafStarts, boxes };
 }
-
-/** From a value to the span that starts at `boxes[at]`. */
-export function squaredGap(boxes: Float64Array, at: number, value: number): number {
-  const below = boxes[at] - value;
-  const above = value - boxes[at + 1];
-  // max(below, 0) + max(above, 0), exactly, and with no branch to mispredict.
-  const gap = 0.5 * (below + Math.abs(below) + (above + Math.abs(above)));
-  return gap * gap;
-}

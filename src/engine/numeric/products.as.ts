@@ -98,7 +98,7 @@ export function addMoments<T>(
   spare: usize,
   sums: usize,
 ): void {
-  const sumRowBytes = 24 * ((otherCount + 2) / 3);
+  const sumRowBytes = ((otherCount + 2) / 3) * 24;
   for (let factor = firstFactor, term: usize = 0; factor < endFactor; sums += 3 * sumRowBytes) {
     let end = otherCount;
     for (let place = spare; place < spare + 3 * bytes && factor < endFactor; place += bytes) {

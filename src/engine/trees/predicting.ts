@@ -1,5 +1,5 @@
 import type { Inputs } from '../methods/method';
-import { Rooms, type Room } from '../numeric/kernel-memory';
+import { Workspace, type Room } from '../numeric/workspace';
 import { type Ensemble, LEAF, type Tree } from './ensemble';
 import instantiate from './walking.as.ts?wasm';
 
@@ -19,13 +19,7 @@ interface Walker {
 /** Enough for the several forests of a blend to stay laid out together. */
 const USUAL_BYTES = 2 ** 26;
 
-let shared: { walker: ReturnType<typeof instantiate<Walker>>; rooms: Rooms } | undefined;
-
-function threadWalker(): NonNullable<typeof shared> {
-  if (shared) return shared;
-  const walker = instantiate<Walker>();
-  return (shared = { walker, rooms: new Rooms(walker.memory, USUAL_BYTES) });
-}
+let threadWorkspace: Workspace<Walker> | undefined;
 
 function writeNodes({ features, values }: Tree, nodes: Int32Array): void {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
@@ -70,18 +64,18 @@ function sortByKey(rows: Int32Array, first: number, keys: Int32Array, keyCount: 
 
 /** Lays the trees out for walking, which is worth doing once for many calls. */
 export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (inputs: Inputs) => Float64Array {
-  const { walker, rooms } = threadWalker();
+  const workspace = (threadWorkspace ??= new Workspace(instantiate<Walker>(), USUAL_BYTES));
+  const walker = workspace.kernel;
   const packetWords = centres.length * FEATURE_WORDS;
   const packetCount = Math.ceil(BATCH_WORDS / Math.max(packetWords, FEATURE_WORDS));
   const [sumBytes, packetBytes] = [8 * packetCount * PACKET_ROWS, 4 * packetCount * packetWords];
-  let room: Room | undefined;
+  let room: Room<'sums' | 'packets'> | undefined;
   let roots: number[] = [];
 
-  /** The room holds the sums, then the packets, then the nodes. */
-  function moveIn(): Room {
+  function moveIn(): Room<'sums' | 'packets'> {
     const nodeCount = trees.reduce((count, tree) => count + tree.features.length, 0);
-    const taken = rooms.take(sumBytes + packetBytes + 4 * NODE_WORDS * nodeCount);
-    let address = taken.start + sumBytes + packetBytes;
+    const taken = workspace.take({ sums: sumBytes, packets: packetBytes, nodes: 4 * NODE_WORDS * nodeCount }, room);
+    let address = taken.at.nodes;
     roots = trees.map((tree) => {
       const nodes = new Int32Array(walker.memory.buffer, address, NODE_WORDS * tree.features.length);
       writeNodes(tree, nodes);
@@ -106,9 +100,9 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
   }
 
   return (inputs) => {
-    if (!rooms.holds(room)) room = moveIn();
-    const sums = new Float64Array(walker.memory.buffer, room.start, sumBytes / 8);
-    const packets = new Float32Array(walker.memory.buffer, room.start + sumBytes, packetBytes / 4);
+    if (!workspace.holds(room)) room = moveIn();
+    const sums = new Float64Array(walker.memory.buffer, room.at.sums, sumBytes / 8);
+    const packets = new Float32Array(walker.memory.buffer, room.at.packets, packetBytes / 4);
     const estimates = new Float64Array(inputs.rows);
     for (let first = 0; first < inputs.rows; first += sums.length) {
       const rows = neighboursTogether(inputs, first, Math.min(sums.length, inputs.rows - first), packets);

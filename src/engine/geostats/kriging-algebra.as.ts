@@ -1,5 +1,6 @@
-// Builds and solves one kriging system, two float64 lanes at a time. kriging-system.ts owns the memory's layout.
+// AssemblyScript. The algebra of one kriging system, two float64 lanes at a time.
 // Every array is `stride` bytes long, with room past its end for the lanes that overshoot.
+import { exponential, multiplyAdd, multiplySubtract } from '../numeric/lanes.as';
 
 let stride: usize = 0;
 /** For each structure, 12 numbers: its type, its sill and its ellipsoid's matrix. */
@@ -14,13 +15,7 @@ let covariances: usize = 0;
 
 const STRUCTURE_BYTES: usize = 96;
 
-export function configure(
-  strideBytes: usize,
-  structuresAt: usize,
-  count: usize,
-  samplesAt: usize,
-  matrixAt: usize,
-): void {
+export function configure(strideBytes: usize, structuresAt: usize, count: usize, samplesAt: usize, matrixAt: usize): void {
   stride = strideBytes;
   structures = structuresAt;
   structureCount = count;
@@ -28,26 +23,12 @@ export function configure(
   matrix = matrixAt;
 }
 
-function multiplyAdd(first: v128, second: v128, constant: f64): v128 {
-  return f64x2.add(f64x2.mul(first, second), f64x2.splat(constant));
+function plus(left: v128, right: v128, sum: v128): v128 {
+  return inline.always(multiplyAdd<f64>(left, right, sum));
 }
 
-/** eˣ for x ≤ 0, to 1e-11: x = k·ln 2 + r, a Taylor series in r, and k added to the exponent's bits. */
-function exponential(power: v128): v128 {
-  const x = f64x2.pmax(power, f64x2.splat(-60));
-  const roundingShift = 6755399441055744.0;
-  const shifted = inline.always(multiplyAdd(x, f64x2.splat(Math.LOG2E), roundingShift));
-  const r = f64x2.sub(x, f64x2.mul(f64x2.sub(shifted, f64x2.splat(roundingShift)), f64x2.splat(Math.LN2)));
-  const square = f64x2.mul(r, r);
-  let even = inline.always(multiplyAdd(square, f64x2.splat(1.0 / 40320), 1.0 / 720));
-  let odd = inline.always(multiplyAdd(square, f64x2.splat(1.0 / 362880), 1.0 / 5040));
-  even = inline.always(multiplyAdd(square, even, 1.0 / 24));
-  odd = inline.always(multiplyAdd(square, odd, 1.0 / 120));
-  even = inline.always(multiplyAdd(square, even, 0.5));
-  odd = inline.always(multiplyAdd(square, odd, 1.0 / 6));
-  even = inline.always(multiplyAdd(square, even, 1));
-  odd = inline.always(multiplyAdd(square, odd, 1));
-  return i64x2.add(f64x2.add(even, f64x2.mul(r, odd)), i64x2.shl(shifted, 52));
+function minus(left: v128, right: v128, sum: v128): v128 {
+  return inline.always(multiplySubtract<f64>(left, right, sum));
 }
 
 /** Adds `share` of one structure's covariance between a point, in that structure's space, and a span of the samples. */
@@ -73,17 +54,16 @@ function addCovariances(
     const east = f64x2.sub(v128.load(xs + at), xx);
     const north = f64x2.sub(v128.load(ys + at), yy);
     const up = f64x2.sub(v128.load(zs + at), zz);
-    const square = f64x2.add(f64x2.add(f64x2.mul(east, east), f64x2.mul(north, north)), f64x2.mul(up, up));
+    const square = plus(east, east, plus(north, north, f64x2.mul(up, up)));
     let correlation: v128;
     if (type == 0) {
       const held = f64x2.pmin(square, f64x2.splat(1));
-      correlation = inline.always(
-        multiplyAdd(f64x2.sqrt(held), inline.always(multiplyAdd(held, f64x2.splat(0.5), -1.5)), 1),
-      );
+      correlation = plus(f64x2.sqrt(held), plus(held, f64x2.splat(0.5), f64x2.splat(-1.5)), f64x2.splat(1));
     } else {
-      correlation = inline.always(exponential(f64x2.mul(type == 1 ? f64x2.sqrt(square) : square, f64x2.splat(-3))));
+      const power = f64x2.mul(type == 1 ? f64x2.sqrt(square) : square, f64x2.splat(-3));
+      correlation = inline.always(exponential(f64x2.pmax(power, f64x2.splat(-60))));
     }
-    v128.store(sums + at, f64x2.add(v128.load(sums + at), f64x2.mul(sill, correlation)));
+    v128.store(sums + at, plus(sill, correlation, v128.load(sums + at)));
   }
 }
 
@@ -97,15 +77,17 @@ function clear(from: usize, to: usize): void {
 }
 
 function projectSamples(end: usize): void {
-  for (let structure: usize = 0; structure < structureCount; structure++) {
-    for (let at: usize = 0; at < end; at += 8) {
-      const x = load<f64>(samples + at);
-      const y = load<f64>(samples + stride + at);
-      const z = load<f64>(samples + 2 * stride + at);
-      const own = samples + 3 * (structure + 1) * stride + at;
-      store<f64>(own, inline.always(project(structure, 0, x, y, z)));
-      store<f64>(own + stride, inline.always(project(structure, 1, x, y, z)));
-      store<f64>(own + 2 * stride, inline.always(project(structure, 2, x, y, z)));
+  const step = stride;
+  for (let structure: usize = 0, own = samples + 3 * step; structure < structureCount; structure++) {
+    const rows = structures + structure * STRUCTURE_BYTES + 16;
+    for (let row = rows; row < rows + 72; row += 24, own += step) {
+      const x = v128.load64_splat(row);
+      const y = v128.load64_splat(row, 8);
+      const z = v128.load64_splat(row, 16);
+      for (let at: usize = 0, given = samples; at < end; at += 16, given += 16) {
+        const level = f64x2.add(f64x2.mul(x, v128.load(given)), f64x2.mul(y, v128.load(given + step)));
+        v128.store(own + at, f64x2.add(level, f64x2.mul(z, v128.load(given + 2 * step))));
+      }
     }
   }
 }
@@ -166,10 +148,10 @@ function eliminate(left: usize, top: usize, end: usize): void {
       const lower = v128.load(earlier + at, 16);
       const forLeft = v128.load64_splat(earlier + top);
       const forRight = v128.load64_splat(earlier + top, 8);
-      leftUpper = f64x2.sub(leftUpper, f64x2.mul(upper, forLeft));
-      leftLower = f64x2.sub(leftLower, f64x2.mul(lower, forLeft));
-      rightUpper = f64x2.sub(rightUpper, f64x2.mul(upper, forRight));
-      rightLower = f64x2.sub(rightLower, f64x2.mul(lower, forRight));
+      leftUpper = minus(upper, forLeft, leftUpper);
+      leftLower = minus(lower, forLeft, leftLower);
+      rightUpper = minus(upper, forRight, rightUpper);
+      rightLower = minus(lower, forRight, rightLower);
     }
     v128.store(left + at, leftUpper);
     v128.store(left + at, leftLower, 16);
@@ -201,7 +183,7 @@ export function factor(count: usize, diagonal: f64, target: usize, earlier: usiz
     const rightScale = 1 / Math.sqrt(rightPivot);
     for (let at = top + 16; at <= end; at += 16) {
       const scaled = f64x2.mul(v128.load(left + at), f64x2.splat(leftScale));
-      const rest = f64x2.sub(v128.load(right + at), f64x2.mul(scaled, f64x2.splat(link)));
+      const rest = minus(scaled, f64x2.splat(link), v128.load(right + at));
       v128.store(left + at, scaled);
       v128.store(right + at, f64x2.mul(rest, f64x2.splat(rightScale)));
     }
@@ -250,11 +232,8 @@ export function solve(count: usize, ordinary: bool, weights: usize, results: usi
     store<f64>(weights + top, first);
     store<f64>(weights + top, second, 8);
     for (let at = top + 16; at < end; at += 16) {
-      const known = f64x2.add(
-        f64x2.mul(v128.load(left + at), f64x2.splat(first)),
-        f64x2.mul(v128.load(right + at), f64x2.splat(second)),
-      );
-      v128.store(weights + at, f64x2.sub(v128.load(weights + at), known));
+      const rest = minus(v128.load(left + at), f64x2.splat(first), v128.load(weights + at));
+      v128.store(weights + at, minus(v128.load(right + at), f64x2.splat(second), rest));
     }
     const leftOne = load<f64>(left + end);
     const rightOne = paired ? load<f64>(right + end) : 0;
@@ -277,8 +256,8 @@ export function solve(count: usize, ordinary: bool, weights: usize, results: usi
     let rightSums = f64x2.splat(0);
     for (let at = end & ~15; at > top; at -= 16) {
       const solved = v128.load(weights + at);
-      leftSums = f64x2.add(leftSums, f64x2.mul(v128.load(left + at), solved));
-      rightSums = f64x2.add(rightSums, f64x2.mul(v128.load(right + at), solved));
+      leftSums = plus(v128.load(left + at), solved, leftSums);
+      rightSums = plus(v128.load(right + at), solved, rightSums);
     }
     const rightRest = load<f64>(weights + top, 8) - f64x2.extract_lane(rightSums, 0) - f64x2.extract_lane(rightSums, 1);
     const second = top + 8 < end ? rightRest * load<f64>(right + top, 8) : mu;
