@@ -122,8 +122,9 @@ function fillCovariances(count: usize, diagonal: f64, earlier: usize, origins: u
     } else {
       keptEnd = column + 1;
       const source = earlier + usize(origin) * step;
-      for (let row = keptEnd; row < count; row++) {
-        store<f64>(start + (row << 3), load<f64>(source + (load<i32>(origins + (row << 2)) << 3)));
+      for (let at = (keptEnd << 3) & ~15, own = origins + (at >> 1); at < end; at += 16, own += 8) {
+        const upper = v128.load64_zero(source + (load<i32>(own) << 3));
+        v128.store(start + at, v128.load64_lane(source + (load<i32>(own, 4) << 3), upper, 1));
       }
     }
     store<f64>(start + (column << 3), diagonal);
@@ -133,31 +134,41 @@ function fillCovariances(count: usize, diagonal: f64, earlier: usize, origins: u
   clear(covariances + count * step + (end & ~15), covariances + count * step + end + 32);
 }
 
-/** Takes from a pair of columns what all the earlier ones explain, four rows at a time. */
-function eliminate(left: usize, top: usize, end: usize): void {
+/** Takes from a pair of columns what all the earlier ones explain, in the four rows from `at`, or eight if `isTall`. */
+function eliminate(left: usize, top: usize, at: usize, isTall: bool): void {
   const step = stride;
-  const right = left + step;
-  const given = left - matrix + covariances;
-  for (let at = top; at <= end; at += 32) {
-    let leftUpper = v128.load(given + at);
-    let leftLower = v128.load(given + at, 16);
-    let rightUpper = v128.load(given + step + at);
-    let rightLower = v128.load(given + step + at, 16);
-    for (let earlier = matrix; earlier < left; earlier += step) {
-      const upper = v128.load(earlier + at);
-      const lower = v128.load(earlier + at, 16);
-      const forLeft = v128.load64_splat(earlier + top);
-      const forRight = v128.load64_splat(earlier + top, 8);
-      leftUpper = minus(upper, forLeft, leftUpper);
-      leftLower = minus(lower, forLeft, leftLower);
-      rightUpper = minus(upper, forRight, rightUpper);
-      rightLower = minus(lower, forRight, rightLower);
-    }
-    v128.store(left + at, leftUpper);
-    v128.store(left + at, leftLower, 16);
-    v128.store(right + at, rightUpper);
-    v128.store(right + at, rightLower, 16);
+  const given = left - matrix + covariances + at;
+  let left0 = v128.load(given);
+  let left1 = v128.load(given, 16);
+  let left2 = v128.load(given, 32);
+  let left3 = v128.load(given, 48);
+  let right0 = v128.load(given + step);
+  let right1 = v128.load(given + step, 16);
+  let right2 = v128.load(given + step, 32);
+  let right3 = v128.load(given + step, 48);
+  for (let earlier = matrix; earlier < left; earlier += step) {
+    const forLeft = v128.load64_splat(earlier + top);
+    const forRight = v128.load64_splat(earlier + top, 8);
+    const rows = earlier + at;
+    left0 = minus(v128.load(rows), forLeft, left0);
+    right0 = minus(v128.load(rows), forRight, right0);
+    left1 = minus(v128.load(rows, 16), forLeft, left1);
+    right1 = minus(v128.load(rows, 16), forRight, right1);
+    if (!isTall) continue;
+    left2 = minus(v128.load(rows, 32), forLeft, left2);
+    right2 = minus(v128.load(rows, 32), forRight, right2);
+    left3 = minus(v128.load(rows, 48), forLeft, left3);
+    right3 = minus(v128.load(rows, 48), forRight, right3);
   }
+  v128.store(left + at, left0);
+  v128.store(left + at, left1, 16);
+  v128.store(left + step + at, right0);
+  v128.store(left + step + at, right1, 16);
+  if (!isTall) return;
+  v128.store(left + at, left2, 32);
+  v128.store(left + at, left3, 48);
+  v128.store(left + step + at, right2, 32);
+  v128.store(left + step + at, right3, 48);
 }
 
 /**
@@ -168,19 +179,24 @@ export function factor(count: usize, diagonal: f64, target: usize, earlier: usiz
   covariances = target;
   fillCovariances(count, diagonal, earlier, origins);
   const end = count << 3;
-  let smallest = diagonal;
+  let smallest = f64x2.splat(diagonal);
   for (let column: usize = 0; column < count; column += 2) {
     const left = matrix + column * stride;
     const right = left + stride;
     const top = column << 3;
-    eliminate(left, top, end);
+    let row = top;
+    for (; row + 32 <= end; row += 64) inline.always(eliminate(left, top, row, true));
+    if (row <= end) inline.always(eliminate(left, top, row, false));
+    // The second pivot times the first needs no division, so both roots are taken at once.
     const leftPivot = load<f64>(left + top);
-    const leftScale = 1 / Math.sqrt(leftPivot);
-    const link = load<f64>(left + top, 8) * leftScale;
-    const rightPivot = column + 1 < count ? load<f64>(right + top, 8) - link * link : diagonal;
-    if (!(leftPivot > 0 && rightPivot > 0)) return 0;
-    smallest = min(smallest, min(leftPivot, rightPivot));
-    const rightScale = 1 / Math.sqrt(rightPivot);
+    const below = load<f64>(left + top, 8);
+    const product = column + 1 < count ? leftPivot * load<f64>(right + top, 8) - below * below : leftPivot * diagonal;
+    if (!(leftPivot > 0 && product > 0)) return 0;
+    const scales = f64x2.div(f64x2.splat(1), f64x2.sqrt(f64x2(leftPivot, product)));
+    const leftScale = f64x2.extract_lane(scales, 0);
+    const rightScale = f64x2.extract_lane(scales, 1) * (leftPivot * leftScale);
+    const link = below * leftScale;
+    smallest = f64x2.pmin(smallest, f64x2(leftPivot, product * leftScale * leftScale));
     for (let at = top + 16; at <= end; at += 16) {
       const scaled = f64x2.mul(v128.load(left + at), f64x2.splat(leftScale));
       const rest = minus(scaled, f64x2.splat(link), v128.load(right + at));
@@ -191,7 +207,7 @@ export function factor(count: usize, diagonal: f64, target: usize, earlier: usiz
     store<f64>(left + top, link, 8);
     store<f64>(right + top, rightScale, 8);
   }
-  return smallest;
+  return min(f64x2.extract_lane(smallest, 0), f64x2.extract_lane(smallest, 1));
 }
 
 /** The mean covariance of each sample with the target's points, which are x, y, z offsets from its centre. */
