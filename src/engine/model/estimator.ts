@@ -2,7 +2,7 @@ import { gather } from '@shared/arrays';
 import { takeColumnRows, type Column } from '@shared/table';
 import type { Context } from '../context';
 import { geologyEstimator } from '../geology/geology';
-import type { Method, Prediction, Predictor } from '../methods/method';
+import type { Inputs, Method, Prediction, Predictor } from '../methods/method';
 import { decodePrediction } from './decode';
 import { encodeInputs, type InputColumn } from './encode';
 import { inputsOf, type FittedModel } from './fit';
@@ -17,10 +17,10 @@ export interface EstimationSource {
 }
 
 export interface Estimator {
-  /** One prediction for each target, in its own unit. */
+  /** One prediction for each target, in its own unit, at rows in rising order. */
   at(rows: Int32Array): Promise<Prediction[]>;
-  /** The same for other points, given by a column for each input. */
-  of(columns: Column[], count: number): Promise<Prediction[]>;
+  /** The same for other points, already encoded for each of the model's members. */
+  ofEncoded(inputs: Inputs[]): Promise<Prediction[]>;
   dispose(): void;
 }
 
@@ -49,7 +49,7 @@ export async function createEstimator(method: Method, source: EstimationSource, 
   const predictors: Predictor[] = [];
   for (const { state, encoding } of model.members) predictors.push(await method.predictor(state, encoding, context));
   const estimated = inputs.map(({ name }, input) => {
-    const geology = source.columns[input] ? undefined : model.geology.find((candidate) => candidate.name === name);
+    const geology = source.columns[input] || !source.points ? undefined : model.geology.find((candidate) => candidate.name === name);
     return geology && { levels: geology.levels, estimate: geologyEstimator(geology) };
   });
 
@@ -62,10 +62,14 @@ export async function createEstimator(method: Method, source: EstimationSource, 
     const points = source.points && gather(source.points, rows, 3);
     if (points && shifts)
       for (let index = 0; index < points.length; index++) points[index] += shifts[index % shifts.length];
+    // An unbroken run of rows needs no copy.
+    const isRun = !shifts && rows.at(-1)! - rows[0] === rows.length - 1;
     const columns = inputs.map(({ name, role }, input): InputColumn => {
       const category = estimated[input];
       if (category) return { kind: 'text', name, levels: category.levels, ...category.estimate(points!) };
-      const column = takeColumnRows(source.columns[input]!, rows);
+      const given = source.columns[input]!;
+      if (isRun && given.kind === 'number') return { ...given, values: given.values.subarray(rows[0], rows[0] + rows.length) };
+      const column = takeColumnRows(given, rows);
       const axis = AXES.indexOf(role);
       if (shifts && axis >= 0 && column.kind === 'number') {
         for (let row = 0; row < rows.length; row++) column.values[row] += shifts[3 * (row % repeats) + axis];
@@ -75,13 +79,12 @@ export async function createEstimator(method: Method, source: EstimationSource, 
     return { columns, count: rows.length };
   }
 
-  async function predictMember(
-    index: number,
-    { columns, count }: Batch,
-    blockOffsets?: Float64Array,
-  ): Promise<Prediction[]> {
+  function encodeFor(index: number, { columns, count }: Batch): Inputs {
+    return encodeInputs(model.members[index].encoding, columns, count);
+  }
+
+  async function predictMember(index: number, encoded: Inputs, blockOffsets?: Float64Array): Promise<Prediction[]> {
     const { encoding, corrections } = model.members[index];
-    const encoded = encodeInputs(encoding, columns, count);
     const predictor = predictors[index];
     const scaled = await (blockOffsets ? predictor.blocks!(encoded, blockOffsets) : predictor.points(encoded));
     return scaled.map((prediction, target) =>
@@ -101,11 +104,11 @@ export async function createEstimator(method: Method, source: EstimationSource, 
         // The mean of logs over a block is not the log of its mean grade.
         const ownBlocks =
           predictors[index].blocks !== undefined && model.members[index].encoding.targets[0].logShift === undefined;
-        if (!offsets || ownBlocks) return predictMember(index, columnsAt(rows), offsets);
-        const atPoints = await predictMember(index, columnsAt(rows, offsets));
+        if (!offsets || ownBlocks) return predictMember(index, encodeFor(index, columnsAt(rows)), offsets);
+        const atPoints = await predictMember(index, encodeFor(index, columnsAt(rows, offsets)));
         return atPoints.map((prediction) => averageOver(offsets.length / 3, prediction));
       }),
-    of: (columns, count) => fromEachMember((index) => predictMember(index, { columns, count })),
+    ofEncoded: (encoded) => fromEachMember((index) => predictMember(index, encoded[index])),
     dispose: () => predictors.forEach((predictor) => predictor.dispose?.()),
   };
 }

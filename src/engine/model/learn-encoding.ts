@@ -2,7 +2,8 @@ import { formatNumber } from '@shared/number-format';
 import type { Column, NumberColumn, TextColumn } from '@shared/table';
 import { usualSpellings } from '../checks/holes';
 import { codeKey, recode } from '../recognition/grid';
-import { momentsOf, quantilesOf } from '../statistics/summary';
+import { medianOf } from '../numeric/select';
+import { momentsOf, type Moments } from '../statistics/summary';
 import type { Encoding, Feature, Preparation, Scaling } from './encoding';
 
 /** Rarer levels of a category get no input of their own, and are treated like ones never seen. */
@@ -12,8 +13,7 @@ const MOST_DISTINCT = 500;
 
 type Scaled = Pick<Feature, 'offset' | 'scale'>;
 
-function scalingFor(values: Float64Array, scaling: Scaling): Scaled {
-  const { count, mean, sd, min, max } = momentsOf(values);
+function scalingFor({ count, mean, sd, min, max }: Moments, scaling: Scaling): Scaled {
   if (scaling === 'none' || count === 0) return { offset: 0, scale: 1 };
   if (min === max) return { offset: min, scale: 1 };
   if (scaling === 'z-score') return { offset: mean, scale: sd };
@@ -23,8 +23,9 @@ function scalingFor(values: Float64Array, scaling: Scaling): Scaled {
 }
 
 function scaledFeature(values: Float64Array, scaling: Scaling): Omit<Feature, 'name' | 'input' | 'kind'> {
-  const { offset, scale } = scalingFor(values, scaling);
-  const [min, fill, max] = [...quantilesOf(values, [0, 0.5, 1])].map((value) => (value - offset) / scale || 0);
+  const moments = momentsOf(values);
+  const { offset, scale } = scalingFor(moments, scaling);
+  const [min, fill, max] = [moments.min, medianOf(values), moments.max].map((value) => (value - offset) / scale || 0);
   return { offset, scale, min, fill, max };
 }
 
@@ -69,7 +70,7 @@ function featuresOf(column: Column, input: number, { inputScaling, categories }:
   const { name } = column;
   if (column.kind === 'number') {
     const features: Feature[] = [{ name, input, kind: 'number', ...scaledFeature(column.values, inputScaling) }];
-    if (column.values.some(Number.isNaN))
+    if (column.values.includes(NaN))
       features.push({ name: `${name} missing`, input, kind: 'missing', ...indicator(0) });
     return features;
   }
@@ -103,18 +104,19 @@ function featuresOf(column: Column, input: number, { inputScaling, categories }:
 }
 
 function targetOf({ name, role, unit, values }: NumberColumn, preparation: Preparation): Encoding['targets'][number] {
-  const { min, mean } = momentsOf(values);
+  const moments = momentsOf(values);
+  const { min, mean } = moments;
   const described = {
     name,
     role,
     unit,
     nonNegative: role === 'grade' || (min >= 0 && (role ?? 'density') === 'density'),
   };
-  if (!preparation.logTarget) return { ...described, ...scalingFor(values, preparation.targetScaling) };
+  if (!preparation.logTarget) return { ...described, ...scalingFor(moments, preparation.targetScaling) };
   // Zeros are lifted by a hundredth of the mean, so that they do not lie endlessly far below the rest.
   const logShift = min > 0 ? 0 : ((mean - min) / 100 || 1) - min;
   const logs = values.map((value) => Math.log(value + logShift));
-  return { ...described, logShift, ...scalingFor(logs, preparation.targetScaling) };
+  return { ...described, logShift, ...scalingFor(momentsOf(logs), preparation.targetScaling) };
 }
 
 /** Learns how to turn columns into features, from these rows alone. */

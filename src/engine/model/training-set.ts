@@ -13,8 +13,15 @@ export function takeInputs(inputs: Inputs, rows: ArrayLike<number>): Inputs {
 
 /** Numbers groups from 0 with no gaps, in the order in which they first appear. */
 export function renumberGroups(labels: Int32Array): { groups: Int32Array; groupCount: number } {
+  const groups = new Int32Array(labels.length);
+  let rising = 0;
+  while (rising < labels.length && (rising === 0 || labels[rising] > labels[rising - 1])) groups[rising] = rising++;
+  // Rows that are their own groups need no look-up.
+  if (rising === labels.length) return { groups, groupCount: rising };
   const numbers = new Map<number, number>();
-  const groups = labels.map((label) => numbers.get(label) ?? numbers.set(label, numbers.size).size - 1);
+  for (let row = 0; row < labels.length; row++) {
+    groups[row] = numbers.get(labels[row]) ?? numbers.set(labels[row], numbers.size).size - 1;
+  }
   return { groups, groupCount: numbers.size };
 }
 

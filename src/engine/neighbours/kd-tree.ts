@@ -1,3 +1,5 @@
+import { partitionAt } from '../numeric/select';
+
 /**
  * A balanced k-d tree as plain data. Node 1 is the root, node n has the children 2n and 2n + 1, and the nodes from
  * `leafCount` on are the leaves.
@@ -17,25 +19,6 @@ export interface KdTree {
 }
 
 export const MOST_IN_A_LEAF = 16;
-
-/** Hoare's selection: afterwards no key before `middle` is greater than any from `middle` on. */
-function partitionAt(rows: Int32Array, keys: Float64Array, from: number, to: number, middle: number): void {
-  for (let low = from, high = to - 1; low < high;) {
-    const pivot = keys[rows[middle]];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (keys[rows[left]] < pivot) left++;
-      while (keys[rows[right]] > pivot) right--;
-      if (left > right) break;
-      const swapped = rows[left];
-      rows[left++] = rows[right];
-      rows[right--] = swapped;
-    }
-    if (right < middle) low = left;
-    if (left > middle) high = right;
-  }
-}
 
 /** `values` holds `dimensions` finite numbers for each point. */
 export function buildTree(values: Float64Array, dimensions: number): KdTree {

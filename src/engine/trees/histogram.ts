@@ -1,33 +1,18 @@
-import { rowsWhere } from '@shared/arrays';
+import { roundUp } from '../numeric/kernel-memory';
 import { layOut } from '../numeric/wasm-arrays';
 import { MAX_BINS } from './binning';
 import instantiate from './histogram.as.ts?wasm';
 
-/** The functions of histogram.as.ts. */
-interface Loops {
-  fill(histogram: number, codes: number, width: number, residuals: number, from: number, to: number): void;
-  subtract(whole: number, part: number, width: number): void;
-  findSplit(
-    histogram: number,
-    width: number,
-    sum: number,
-    rows: number,
-    leafRows: number,
-    score: number,
-    result: number,
-  ): number;
-  partition(codes: number, width: number, lastBin: number, from: number, to: number, spare: number): number;
-  lower(residuals: number, from: number, to: number, step: number): void;
-}
+/** The functions of histogram.as.ts. Their arguments are addresses, counts and plain numbers. */
+type Loops = Record<'fill' | 'subtract' | 'findSplit' | 'partition' | 'lower', (...values: number[]) => number>;
 
 /** A leaf of a growing tree, and the best way to split it. */
 export interface Leaf {
   rows: number;
   /** Of its residuals. */
   sum: number;
-  /** The addresses of its span of the row order, and of its histogram. */
-  from: number;
-  to: number;
+  /** The addresses of the bits that mark its rows, and of its histogram. */
+  members: number;
   histogram: number;
   feature: number;
   /** The last bin that goes left. */
@@ -35,6 +20,7 @@ export interface Leaf {
   /** The fall in squared error; 0 where it cannot be split. */
   gain: number;
   leftSum: number;
+  leftRows: number;
 }
 
 /** The residuals of the training rows, and their histograms in each leaf of one tree at a time. */
@@ -56,66 +42,68 @@ export function histogramsOf(
   leafRows: number,
 ): Histograms {
   const loops = (instance ??= instantiate<Loops>());
-  const width = binCodes.length / target.length;
-  const { codes, residuals, order, spare, result, histograms } = layOut(loops.memory, {
-    codes: [Uint8Array, binCodes.length],
-    residuals: [Float64Array, target.length],
-    order: [Int32Array, target.length],
+  const [width, stride] = [binCodes.length / target.length, roundUp(target.length, 64)];
+  const [memberBytes, histogramLength] = [stride / 8, width * MAX_BINS * 2];
+  const { codes, residuals, spare, result, everyRow, whole, memberships, histograms } = layOut(loops.memory, {
+    codes: [Uint8Array, width * stride],
+    residuals: [Float64Array, stride],
     spare: [Int32Array, target.length],
-    result: [Float64Array, 2],
-    histograms: [Float64Array, maxLeaves * width * MAX_BINS * 2],
+    result: [Float64Array, 3],
+    everyRow: [Uint8Array, memberBytes],
+    whole: [Float64Array, histogramLength],
+    memberships: [Uint8Array, maxLeaves * memberBytes],
+    histograms: [Float64Array, maxLeaves * histogramLength],
   });
-  codes.set(binCodes);
-  residuals.set(target);
-  const everyRow = rowsWhere(target.length);
-  let total = target.reduce((sum, value) => sum + value, 0);
-  let histogramsUsed = 0;
-
-  function count(from: number, to: number): number {
-    const histogram = histograms.byteOffset + (histogramsUsed++ * histograms.byteLength) / maxLeaves;
-    loops.fill(histogram, codes.byteOffset, width, residuals.byteOffset, from, to);
-    return histogram;
+  for (let feature = 0; feature < width; feature++) {
+    codes.set(binCodes.subarray(feature * target.length, (feature + 1) * target.length), feature * stride);
   }
+  residuals.set(target);
+  everyRow.fill(0).fill(255, 0, target.length >> 3)[target.length >> 3] = 2 ** (target.length % 8) - 1;
+  const [codesAt, residualsAt, spareAt, resultAt] = [codes, residuals, spare, result].map((each) => each.byteOffset);
+  const count = (histogram: number, members: number): number =>
+    loops.fill(histogram, members, codesAt, stride, width, residualsAt, spareAt);
+  count(whole.byteOffset, everyRow.byteOffset);
+  let total = target.reduce((sum, value) => sum + value, 0);
+  let leafCount = 0;
 
-  function leafOf(from: number, to: number, sum: number, histogram: number): Leaf {
-    const rows = (to - from) / order.BYTES_PER_ELEMENT;
+  function leafOf(rows: number, sum: number, members: number, histogram: number): Leaf {
     const unsplit = (sum * sum) / rows;
     // The margin keeps rounding from passing for a gain.
-    const best = loops.findSplit(histogram, width, sum, rows, leafRows, unsplit * (1 + 1e-12), result.byteOffset);
-    const gain = best < 0 ? 0 : result[0] - unsplit;
+    const best = loops.findSplit(histogram, width, sum, rows, leafRows, unsplit * (1 + 1e-12), resultAt);
     return {
       rows,
       sum,
-      from,
-      to,
+      members,
       histogram,
       feature: Math.floor(best / MAX_BINS),
       bin: best % MAX_BINS,
-      gain,
+      gain: best < 0 ? 0 : result[0] - unsplit,
       leftSum: result[1],
+      leftRows: result[2],
     };
   }
 
   return {
     root() {
-      histogramsUsed = 0;
-      order.set(everyRow);
-      const [from, to] = [order.byteOffset, order.byteOffset + order.byteLength];
-      return leafOf(from, to, total, count(from, to));
+      leafCount = 1;
+      memberships.set(everyRow);
+      histograms.set(whole);
+      return leafOf(target.length, total, memberships.byteOffset, histograms.byteOffset);
     },
-    split({ from, to, sum, leftSum, feature, bin, histogram }) {
-      const middle = loops.partition(codes.byteOffset + feature, width, bin, from, to, spare.byteOffset);
-      // Only the smaller branch is counted; the larger one's histogram is what remains of the parent's.
-      const leftIsSmaller = middle - from < to - middle;
-      const counted = leftIsSmaller ? count(from, middle) : count(middle, to);
+    split({ rows, sum, leftRows, leftSum, feature, bin, members, histogram }) {
+      // Only the smaller branch is counted; the larger one is what remains of the parent.
+      const leftIsSmaller = 2 * leftRows < rows;
+      const moved = memberships.byteOffset + leafCount * memberBytes;
+      const counted = histograms.byteOffset + 8 * leafCount++ * histogramLength;
+      loops.partition(members, moved, codesAt + feature * stride, stride, bin, Number(leftIsSmaller));
+      count(counted, moved);
       loops.subtract(histogram, counted, width);
-      return [
-        leafOf(from, middle, leftSum, leftIsSmaller ? counted : histogram),
-        leafOf(middle, to, sum - leftSum, leftIsSmaller ? histogram : counted),
-      ];
+      return leftIsSmaller
+        ? [leafOf(leftRows, leftSum, moved, counted), leafOf(rows - leftRows, sum - leftSum, members, histogram)]
+        : [leafOf(leftRows, leftSum, members, histogram), leafOf(rows - leftRows, sum - leftSum, moved, counted)];
     },
-    lower({ from, to, rows }, step) {
-      loops.lower(residuals.byteOffset, from, to, step);
+    lower({ rows, members, histogram }, step) {
+      loops.lower(histogram, members, stride, width, residualsAt, whole.byteOffset, step);
       total -= rows * step;
     },
   };

@@ -12,8 +12,7 @@ const BATCH_WORDS = 1 << 18;
 const SORTING_TREES = 3;
 
 interface Walker {
-  findLeaves(root: number, packets: number, packetBytes: number, rows: number, leaves: number): void;
-  addTree(root: number, packets: number, packetBytes: number, rows: number, sums: number): void;
+  addTree(root: number, packets: number, packetBytes: number, rows: number, sums: number, addresses: boolean): void;
 }
 
 /** Enough for the several forests of a blend to stay laid out together. */
@@ -52,14 +51,33 @@ function pack({ width, values }: Inputs, rows: Int32Array, centres: Float64Array
   }
 }
 
-/** A counting sort, which keeps the order of ties. `keys` starts at the row `first`. */
-function sortByKey(rows: Int32Array, first: number, keys: Int32Array, keyCount: number): Int32Array {
-  const starts = new Int32Array(keyCount + 1);
-  for (let index = 0; index < keys.length; index++) starts[keys[index] + 1]++;
-  for (let key = 0; key < keyCount; key++) starts[key + 1] += starts[key];
-  const sorted = new Int32Array(rows.length);
-  for (let index = 0; index < rows.length; index++) sorted[starts[keys[rows[index] - first]]++] = rows[index];
-  return sorted;
+/** Sorts rows by counting, and keeps its arrays from one batch to the next. */
+class RowSorter {
+  private rows: Int32Array;
+  private spare: Int32Array;
+  private readonly keys: Int32Array;
+  private readonly starts: Int32Array;
+
+  constructor(mostRows: number, mostKeys: number) {
+    [this.rows, this.spare, this.keys] = [0, 1, 2].map(() => new Int32Array(mostRows));
+    this.starts = new Int32Array(mostKeys + 1);
+  }
+
+  start(first: number, count: number): Int32Array {
+    for (let index = 0; index < count; index++) this.rows[index] = first + index;
+    return this.rows.subarray(0, count);
+  }
+
+  /** By the leaves whose addresses are given for the rows from `first`. Ties keep their order. */
+  sortByLeaf(leaves: Float64Array, root: number, first: number): Int32Array {
+    const { rows, spare, keys, starts } = this;
+    starts.fill(0);
+    for (let index = 0; index < leaves.length; index++) starts[(keys[index] = ((leaves[index] - root) | 0) / (4 * NODE_WORDS)) + 1]++;
+    for (let key = 1; key < starts.length; key++) starts[key] += starts[key - 1];
+    for (let index = 0; index < leaves.length; index++) spare[starts[keys[rows[index] - first]]++] = rows[index];
+    [this.rows, this.spare] = [spare, rows];
+    return spare.subarray(0, leaves.length);
+  }
 }
 
 /** Lays the trees out for walking, which is worth doing once for many calls. */
@@ -71,6 +89,7 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
   const [sumBytes, packetBytes] = [8 * packetCount * PACKET_ROWS, 4 * packetCount * packetWords];
   let room: Room<'sums' | 'packets'> | undefined;
   let roots: number[] = [];
+  const sorter = new RowSorter(sumBytes / 8, Math.max(0, ...trees.slice(0, SORTING_TREES).map(({ features }) => features.length)));
 
   function moveIn(): Room<'sums' | 'packets'> {
     const nodeCount = trees.reduce((count, tree) => count + tree.features.length, 0);
@@ -86,15 +105,12 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
   }
 
   /** Rows that share leaves in a few trees will share most of their way down the others. */
-  function neighboursTogether(inputs: Inputs, first: number, count: number, packets: Float32Array): Int32Array {
-    let rows: Int32Array = new Int32Array(count);
-    for (let index = 0; index < count; index++) rows[index] = first + index;
+  function neighboursTogether(inputs: Inputs, first: number, sums: Float64Array, packets: Float32Array): Int32Array {
+    let rows = sorter.start(first, sums.length);
     pack(inputs, rows, centres, packets);
-    // The sums are not in use yet, so the leaves borrow their place.
-    const leaves = new Int32Array(packets.buffer, packets.byteOffset - sumBytes, count);
-    for (const [tree, root] of roots.slice(0, SORTING_TREES).entries()) {
-      walker.findLeaves(root, packets.byteOffset, 4 * packetWords, count, leaves.byteOffset);
-      rows = sortByKey(rows, first, leaves, trees[tree].features.length);
+    for (const root of roots.slice(0, SORTING_TREES)) {
+      walker.addTree(root, packets.byteOffset, 4 * packetWords, sums.length, sums.fill(0).byteOffset, true);
+      rows = sorter.sortByLeaf(sums, root, first);
     }
     return rows;
   }
@@ -105,10 +121,10 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
     const packets = new Float32Array(walker.memory.buffer, room.at.packets, packetBytes / 4);
     const estimates = new Float64Array(inputs.rows);
     for (let first = 0; first < inputs.rows; first += sums.length) {
-      const rows = neighboursTogether(inputs, first, Math.min(sums.length, inputs.rows - first), packets);
+      const rows = neighboursTogether(inputs, first, sums.subarray(0, inputs.rows - first), packets);
       pack(inputs, rows, centres, packets);
       sums.fill(0, 0, rows.length);
-      for (const root of roots) walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset);
+      for (const root of roots) walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset, false);
       for (let index = 0; index < rows.length; index++) estimates[rows[index]] = base + weight * sums[index];
     }
     return estimates;

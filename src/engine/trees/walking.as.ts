@@ -35,12 +35,19 @@ function addToRows(sums: usize, mask: u64, estimate: f64): void {
   }
 }
 
+/** What the leaves add is their estimates, or else their addresses. */
+let addsAddresses = false;
+
+function valueOf(leaf: usize): f64 {
+  return addsAddresses ? <f64>leaf : <f64>load<f32>(leaf);
+}
+
 function walkPacket(node: usize, packet: usize, mask: u64, sums: usize): void {
   while (popcnt(mask) >= FEWEST_TOGETHER) {
     const offset = load<i32>(node, 4);
     const value = load<f32>(node);
     if (offset < 0) {
-      addToRows(sums, mask, <f64>value);
+      addToRows(sums, mask, valueOf(node));
       return;
     }
     const values = packet + offset;
@@ -70,25 +77,15 @@ function walkPacket(node: usize, packet: usize, mask: u64, sums: usize): void {
   }
   for (; mask != 0; mask &= mask - 1) {
     const row = <usize>ctz(mask);
-    store<f64>(
-      sums + 8 * row,
-      load<f64>(sums + 8 * row) + <f64>load<f32>(inline.always(leafOf(node, packet + 4 * row))),
-    );
+    store<f64>(sums + 8 * row, load<f64>(sums + 8 * row) + valueOf(inline.always(leafOf(node, packet + 4 * row))));
   }
 }
 
-/** Adds one tree's estimate to the sum of each row. */
-export function addTree(root: usize, packets: usize, packetBytes: usize, rows: usize, sums: usize): void {
+/** Adds one tree's estimate to the sum of each row, or else the address of the leaf that the row reaches. */
+export function addTree(root: usize, packets: usize, packetBytes: usize, rows: usize, sums: usize, addresses: bool): void {
+  addsAddresses = addresses;
   for (let first: usize = 0; first < rows; first += PACKET_ROWS, packets += packetBytes) {
     const mask = u64.MAX_VALUE >> (<u64>(PACKET_ROWS - min(PACKET_ROWS, rows - first)));
     walkPacket(root, packets, mask, sums + 8 * first);
-  }
-}
-
-/** Writes, for each row, the number in its tree of the leaf that it reaches, as an i32. */
-export function findLeaves(root: usize, packets: usize, packetBytes: usize, rows: usize, leaves: usize): void {
-  for (let row: usize = 0; row < rows; row++) {
-    const address = packets + (row / PACKET_ROWS) * packetBytes + 4 * (row % PACKET_ROWS);
-    store<u32>(leaves + 4 * row, <u32>((inline.always(leafOf(root, address)) - root) / NODE_BYTES));
   }
 }

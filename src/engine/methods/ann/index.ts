@@ -1,7 +1,7 @@
 import { defineMethod } from '../method';
 import { describeNetworks } from './describe';
 import { fitNetworks, stateSchema } from './fit';
-import { addEstimates, blocksOf } from './network';
+import { addEstimates, blocksOf, type Blocks } from './network';
 import { presets, settingsSchema } from './settings';
 
 export default defineMethod({
@@ -15,13 +15,16 @@ export default defineMethod({
   preparation: { inputScaling: 'z-score', targetScaling: 'z-score' },
   state: stateSchema,
   fit: fitNetworks,
-  predictor: ({ shape, members }) => ({
-    points(inputs) {
-      const estimates = Array.from({ length: shape.outputs }, () => new Float64Array(inputs.rows));
-      const rows = blocksOf(inputs);
-      for (const { weights } of members) addEstimates(shape, rows, weights, 1 / members.length, estimates);
-      return estimates.map((estimate) => ({ estimate }));
-    },
-  }),
+  predictor({ shape, members }) {
+    let rows: Blocks | undefined;
+    return {
+      points(inputs) {
+        const estimates = Array.from({ length: shape.outputs }, () => new Float64Array(inputs.rows));
+        rows = blocksOf(inputs, [], { earlier: rows });
+        for (const { weights } of members) addEstimates(shape, rows, weights, 1 / members.length, estimates);
+        return estimates.map((estimate) => ({ estimate }));
+      },
+    };
+  },
   describe: describeNetworks,
 });

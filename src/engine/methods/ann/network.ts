@@ -25,14 +25,14 @@ export interface Blocks {
   values: Float32Array;
 }
 
-/** Lays out these rows, or all of them. */
+/** Lays out the `picked` rows, or all of them, in the place of `earlier` blocks if they are as large. */
 export function blocksOf(
   { values: given, width, rows }: Inputs,
   targets: Float64Array[] = [],
-  { picked, blockRows = 256 }: { picked?: Int32Array; blockRows?: number } = {},
+  { picked, blockRows = 256, earlier }: { picked?: Int32Array; blockRows?: number; earlier?: Blocks } = {},
 ): Blocks {
   const [rowCount, columnCount] = [picked?.length ?? rows, width + 1 + targets.length];
-  const values = new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
+  const values = earlier?.rowCount === rowCount ? earlier.values : new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
   for (let first = 0; first < rowCount; first += blockRows) {
     const count = Math.min(blockRows, rowCount - first);
     const length = roundUp(count, ROW_MULTIPLE);
