@@ -10,9 +10,12 @@ const FEATURE_WORDS = PACKET_ROWS + 4;
 /** Rows are walked in batches that fit a core's cache. */
 const BATCH_WORDS = 1 << 18;
 const SORTING_TREES = 3;
+/** The scale that makes a leaf add its address. */
+const ADDRESSES = 0;
 
 interface Walker {
-  addTree(root: number, packets: number, packetBytes: number, rows: number, sums: number, addresses: boolean): void;
+  addTree(root: number, packets: number, packetBytes: number, rows: number, sums: number, scale: number): void;
+  total(sums: number, rows: number): void;
 }
 
 /** Enough for the several forests of a blend to stay laid out together. */
@@ -20,17 +23,23 @@ const USUAL_BYTES = 2 ** 26;
 
 let threadWorkspace: Workspace<Walker> | undefined;
 
-function writeNodes({ features, values }: Tree, nodes: Int32Array): void {
+/** Gives the size of the largest estimate. */
+function writeNodes({ features, values }: Tree, nodes: Int32Array, waiting: Int32Array): number {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  const waiting: number[] = [];
-  for (let node = 0; node < features.length; node++) {
-    const word = node * NODE_WORDS;
-    const isLeaf = features[node] === LEAF;
+  const address = nodes.byteOffset;
+  let [largest, top] = [0, 0];
+  for (let node = 0, word = 0; node < features.length; node++, word += NODE_WORDS) {
     nodes[word] = bits[node];
-    nodes[word + 1] = isLeaf ? -1 : 4 * FEATURE_WORDS * features[node];
-    if (!isLeaf) waiting.push(word);
-    else if (waiting.length > 0) nodes[waiting.pop()! + 2] = nodes.byteOffset + 4 * (word + NODE_WORDS);
+    if (features[node] === LEAF) {
+      nodes[word + 1] = -1;
+      largest = Math.max(largest, Math.abs(values[node]));
+      if (top > 0) nodes[waiting[--top] + 2] = address + 4 * (word + NODE_WORDS);
+    } else {
+      nodes[word + 1] = 4 * FEATURE_WORDS * features[node];
+      waiting[top++] = word;
+    }
   }
+  return largest;
 }
 
 function pack({ width, values }: Inputs, rows: Int32Array, centres: Float64Array, packets: Float32Array): void {
@@ -89,18 +98,22 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
   const [sumBytes, packetBytes] = [8 * packetCount * PACKET_ROWS, 4 * packetCount * packetWords];
   let room: Room<'sums' | 'packets'> | undefined;
   let roots: number[] = [];
+  let scale = 1;
   const sorter = new RowSorter(sumBytes / 8, Math.max(0, ...trees.slice(0, SORTING_TREES).map(({ features }) => features.length)));
 
   function moveIn(): Room<'sums' | 'packets'> {
     const nodeCount = trees.reduce((count, tree) => count + tree.features.length, 0);
     const taken = workspace.take({ sums: sumBytes, packets: packetBytes, nodes: 4 * NODE_WORDS * nodeCount }, room);
-    let address = taken.at.nodes;
+    const waiting = new Int32Array(trees.reduce((most, tree) => Math.max(most, tree.features.length), 0));
+    let [address, largestSum] = [taken.at.nodes, 0];
     roots = trees.map((tree) => {
       const nodes = new Int32Array(walker.memory.buffer, address, NODE_WORDS * tree.features.length);
-      writeNodes(tree, nodes);
+      largestSum += writeNodes(tree, nodes, waiting);
       address += nodes.byteLength;
       return nodes.byteOffset;
     });
+    // A power of two, so that scaling rounds nothing, and as large as 64 bits allow.
+    scale = 2 ** (61 - Math.ceil(Math.log2(largestSum || 1)));
     return taken;
   }
 
@@ -109,7 +122,8 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
     let rows = sorter.start(first, sums.length);
     pack(inputs, rows, centres, packets);
     for (const root of roots.slice(0, SORTING_TREES)) {
-      walker.addTree(root, packets.byteOffset, 4 * packetWords, sums.length, sums.fill(0).byteOffset, true);
+      walker.addTree(root, packets.byteOffset, 4 * packetWords, sums.length, sums.fill(0).byteOffset, ADDRESSES);
+      walker.total(sums.byteOffset, sums.length);
       rows = sorter.sortByLeaf(sums, root, first);
     }
     return rows;
@@ -124,8 +138,9 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
       const rows = neighboursTogether(inputs, first, sums.subarray(0, inputs.rows - first), packets);
       pack(inputs, rows, centres, packets);
       sums.fill(0, 0, rows.length);
-      for (const root of roots) walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset, false);
-      for (let index = 0; index < rows.length; index++) estimates[rows[index]] = base + weight * sums[index];
+      for (const root of roots) walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset, scale);
+      walker.total(sums.byteOffset, rows.length);
+      for (let index = 0; index < rows.length; index++) estimates[rows[index]] = base + (weight / scale) * sums[index];
     }
     return estimates;
   };

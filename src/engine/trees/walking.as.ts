@@ -1,13 +1,13 @@
 // Walks trees with packets of 64 rows. A packet holds, for each feature, its rows' values and then their least and
 // greatest. The rows still on a branch are the set bits of a mask, so neighbours share every step that they agree on.
 // A node is its threshold or estimate (f32), its feature's offset in a packet or −1 (i32), and its right branch's address.
+// Rows that share a leaf mostly lie in runs, so what is summed is each row's difference from the last, in whole numbers
+// (i64), which cancel exactly.
 
 const PACKET_ROWS: usize = 64;
 const LEAST: usize = 4 * PACKET_ROWS;
 const GREATEST: usize = LEAST + 4;
 const NODE_BYTES: usize = 12;
-/** Below this, comparing a whole packet costs more than walking its rows one by one. */
-const FEWEST_TOGETHER: u64 = 3;
 
 /** `row` is the address of the row's first feature. */
 function leafOf(node: usize, row: usize): usize {
@@ -28,26 +28,23 @@ function sixteenAtMost(values: usize, threshold: v128): u64 {
   return <u64>i8x16.bitmask(i8x16.narrow_i16x8_s(first, second));
 }
 
-function addToRows(sums: usize, mask: u64, estimate: f64): void {
-  for (; mask != 0; mask &= mask - 1) {
-    const sum = sums + 8 * <usize>ctz(mask);
-    store<f64>(sum, load<f64>(sum) + estimate);
+/** Multiplies an estimate to make it a whole number. With 0, a leaf adds its address in place of its estimate. */
+let scale: f64 = 0;
+
+function addToRows(differences: usize, mask: u64, leaf: usize): void {
+  let change = scale == 0 ? <i64>leaf : <i64>(scale * load<f32>(leaf));
+  for (let ends = mask ^ (mask << 1); ends != 0; ends &= ends - 1, change = -change) {
+    const difference = differences + 8 * <usize>ctz(ends);
+    store<i64>(difference, load<i64>(difference) + change);
   }
 }
 
-/** What the leaves add is their estimates, or else their addresses. */
-let addsAddresses = false;
-
-function valueOf(leaf: usize): f64 {
-  return addsAddresses ? <f64>leaf : <f64>load<f32>(leaf);
-}
-
 function walkPacket(node: usize, packet: usize, mask: u64, sums: usize): void {
-  while (popcnt(mask) >= FEWEST_TOGETHER) {
+  while ((mask & (mask - 1)) != 0) {
     const offset = load<i32>(node, 4);
     const value = load<f32>(node);
     if (offset < 0) {
-      addToRows(sums, mask, valueOf(node));
+      inline.always(addToRows(sums, mask, node));
       return;
     }
     const values = packet + offset;
@@ -75,17 +72,23 @@ function walkPacket(node: usize, packet: usize, mask: u64, sums: usize): void {
       mask = left;
     }
   }
-  for (; mask != 0; mask &= mask - 1) {
-    const row = <usize>ctz(mask);
-    store<f64>(sums + 8 * row, load<f64>(sums + 8 * row) + valueOf(inline.always(leafOf(node, packet + 4 * row))));
-  }
+  inline.always(addToRows(sums, mask, inline.always(leafOf(node, packet + 4 * <usize>ctz(mask)))));
 }
 
-/** Adds one tree's estimate to the sum of each row, or else the address of the leaf that the row reaches. */
-export function addTree(root: usize, packets: usize, packetBytes: usize, rows: usize, sums: usize, addresses: bool): void {
-  addsAddresses = addresses;
+/** Adds one tree to the differences in `sums`. */
+export function addTree(root: usize, packets: usize, packetBytes: usize, rows: usize, sums: usize, factor: f64): void {
+  scale = factor;
   for (let first: usize = 0; first < rows; first += PACKET_ROWS, packets += packetBytes) {
     const mask = u64.MAX_VALUE >> (<u64>(PACKET_ROWS - min(PACKET_ROWS, rows - first)));
     walkPacket(root, packets, mask, sums + 8 * first);
+  }
+}
+
+/** Turns the differences into each row's sum, as a float64. */
+export function total(sums: usize, rows: usize): void {
+  let sum: i64 = 0;
+  for (let row: usize = 0; row < rows; row++, sums += 8) {
+    sum = (row % PACKET_ROWS == 0 ? 0 : sum) + load<i64>(sums);
+    store<f64>(sums, <f64>sum);
   }
 }
