@@ -36,7 +36,11 @@ type RowExplanation = { base: number; estimate: number; contributions: Float64Ar
 /** For one explained row after another: every set against every stand-in, and last the row itself. */
 function mixer({ features }: Encoding, { standIns, explained }: Encoded, sets: Uint8Array[]): (row: number) => Inputs {
   const { width, values: background } = standIns;
-  const mixed = { rows: sets.length * standIns.rows + 1, width, values: new Float64Array(sets.length * background.length + width) };
+  const mixed = {
+    rows: sets.length * standIns.rows + 1,
+    width,
+    values: new Float64Array(sets.length * background.length + width),
+  };
   const { values } = mixed;
   for (const set of sets.keys()) values.set(background, set * background.length);
   return (row) => {

@@ -79,7 +79,8 @@ export function mapSums(given: Samples, { lag, lagCount }: Lags): PairSums {
   const side = 2 * lagCount + 1;
   const { sums, stride } = sumPairs(samples, { reach: lag * (lagCount + 0.5), lag, side }, MOST_PAIRS / 2);
   // A pair counts in both of its senses.
-  const opposite = (at: number): number => (side ** 2 - 1 - Math.floor(at / BIN_LENGTH)) * BIN_LENGTH + (at % BIN_LENGTH);
+  const opposite = (at: number): number =>
+    (side ** 2 - 1 - Math.floor(at / BIN_LENGTH)) * BIN_LENGTH + (at % BIN_LENGTH);
   return { sums: sums.map((own) => own.map((sum, at) => sum + own[opposite(at)])), variance: samples.variance, stride };
 }
 

@@ -15,7 +15,13 @@ let covariances: usize = 0;
 
 const STRUCTURE_BYTES: usize = 96;
 
-export function configure(strideBytes: usize, structuresAt: usize, count: usize, samplesAt: usize, matrixAt: usize): void {
+export function configure(
+  strideBytes: usize,
+  structuresAt: usize,
+  count: usize,
+  samplesAt: usize,
+  matrixAt: usize,
+): void {
   stride = strideBytes;
   structures = structuresAt;
   structureCount = count;

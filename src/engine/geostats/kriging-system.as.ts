@@ -92,7 +92,10 @@ function weighSamplesAt(system: System, x: f64, y: f64, z: f64): bool {
   // The place after the last sample must not match.
   store<f64>(system.samples + end, NaN);
   for (let at: usize = 0, sample = system.samples; at < end; at += 16, sample += 16) {
-    const level = v128.and(f64x2.eq(v128.load(sample), f64x2.splat(x)), f64x2.eq(v128.load(sample + stride), f64x2.splat(y)));
+    const level = v128.and(
+      f64x2.eq(v128.load(sample), f64x2.splat(x)),
+      f64x2.eq(v128.load(sample + stride), f64x2.splat(y)),
+    );
     const hit = v128.and(v128.and(level, f64x2.eq(v128.load(sample + 2 * stride), f64x2.splat(z))), f64x2.splat(1));
     v128.store(weights + at, hit);
     hits = f64x2.add(hits, hit);
@@ -140,7 +143,10 @@ export function weigh(address: usize, count: usize, x: f64, y: f64, z: f64): i32
   const offsets = system.offsets;
   const sill = system.sill;
   adopt(system, count);
-  if (system.offsetCount == 1 && weighSamplesAt(system, x + load<f64>(offsets), y + load<f64>(offsets, 8), z + load<f64>(offsets, 16)))
+  if (
+    system.offsetCount == 1 &&
+    weighSamplesAt(system, x + load<f64>(offsets), y + load<f64>(offsets, 8), z + load<f64>(offsets, 16))
+  )
     return ON_SAMPLES;
   configure(system.stride, system.structures, system.structureCount, system.samples, system.matrix);
   if (isNaN(system.smallestPivot)) system.smallestPivot = factorWith(system, sill);

@@ -102,7 +102,8 @@ export class KrigingSystem {
     integers.set([...header, ...Object.values(room.at)], room.start / 4 + 4);
     floats.set(offsets, room.at.offsets / 8);
     // Coordinates are measured from the first sample, which keeps the digits of a large northing.
-    for (let cell = 0; cell < points.length; cell++) floats[room.at.points / 8 + cell] = points[cell] - points[cell % 3];
+    for (let cell = 0; cell < points.length; cell++)
+      floats[room.at.points / 8 + cell] = points[cell] - points[cell % 3];
     this.writeModel(room);
     return (this.room = room);
   }

@@ -68,7 +68,15 @@ export function sumPairs(
     samples[3 * length + placeOf(rank)] = values[row];
   }
   if ('axes' in binning) axes.set(binning.axes);
-  kernel.configure(samples.byteOffset, 8 * length, chunk.byteOffset, copies.byteOffset, binCount, binning.reach, binning.lag);
+  kernel.configure(
+    samples.byteOffset,
+    8 * length,
+    chunk.byteOffset,
+    copies.byteOffset,
+    binCount,
+    binning.reach,
+    binning.lag,
+  );
 
   for (let rank = 0; rank < order.length; rank++) {
     // The golden ratio spreads the starts evenly, in step with no pattern of drilling.
@@ -76,7 +84,17 @@ export function sumPairs(
     const [head, from] = [8 * placeOf(rank), 8 * placeOf(start)];
     const to = from + 8 * Math.max(0, Math.ceil((ends[rank] - start) / stride));
     if ('side' in binning) kernel.addOnPlanes(head, from, to, binning.side);
-    else kernel.addAlongAxes(head, from, to, axes.byteOffset, setCount, binning.leastCosine, binning.bandwidth, binning.shift);
+    else
+      kernel.addAlongAxes(
+        head,
+        from,
+        to,
+        axes.byteOffset,
+        setCount,
+        binning.leastCosine,
+        binning.bandwidth,
+        binning.shift,
+      );
   }
 
   const sums = Array.from({ length: setCount }, (_, set) =>

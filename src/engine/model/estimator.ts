@@ -49,7 +49,8 @@ export async function createEstimator(method: Method, source: EstimationSource, 
   const predictors: Predictor[] = [];
   for (const { state, encoding } of model.members) predictors.push(await method.predictor(state, encoding, context));
   const estimated = inputs.map(({ name }, input) => {
-    const geology = source.columns[input] || !source.points ? undefined : model.geology.find((candidate) => candidate.name === name);
+    const geology =
+      source.columns[input] || !source.points ? undefined : model.geology.find((candidate) => candidate.name === name);
     return geology && { levels: geology.levels, estimate: geologyEstimator(geology) };
   });
 
@@ -68,7 +69,8 @@ export async function createEstimator(method: Method, source: EstimationSource, 
       const category = estimated[input];
       if (category) return { kind: 'text', name, levels: category.levels, ...category.estimate(points!) };
       const given = source.columns[input]!;
-      if (isRun && given.kind === 'number') return { ...given, values: given.values.subarray(rows[0], rows[0] + rows.length) };
+      if (isRun && given.kind === 'number')
+        return { ...given, values: given.values.subarray(rows[0], rows[0] + rows.length) };
       const column = takeColumnRows(given, rows);
       const axis = AXES.indexOf(role);
       if (shifts && axis >= 0 && column.kind === 'number') {

@@ -83,7 +83,10 @@ function missesOctant(boxes: usize, query: usize, octant: i32): v128 {
   let misses = f64x2.splat(0);
   for (let axis = 0; axis < 3; axis++, boxes += 32, query += 8) {
     const place = v128.load64_splat(query);
-    misses = v128.or(misses, (octant >> axis) & 1 ? f64x2.le(v128.load(boxes, 16), place) : f64x2.gt(v128.load(boxes), place));
+    misses = v128.or(
+      misses,
+      (octant >> axis) & 1 ? f64x2.le(v128.load(boxes, 16), place) : f64x2.gt(v128.load(boxes), place),
+    );
   }
   return misses;
 }
@@ -97,7 +100,7 @@ function ranksBefore(distance: f64, row: i32, entry: usize): bool {
 function insert(start: usize, entry: usize, distance: f64, position: usize, row: i32): void {
   for (; entry > start && inline.always(ranksBefore(distance, row, entry - ENTRY_BYTES)); entry -= ENTRY_BYTES)
     v128.store(entry, v128.load(entry - ENTRY_BYTES));
-  const ids = <u64>position | (<u64>row << 32);
+  const ids = (<u64>position) | ((<u64>row) << 32);
   v128.store(entry, i64x2.replace_lane(f64x2.splat(distance), 1, ids));
 }
 
@@ -118,7 +121,7 @@ function reconsider(tree: Tree, octant: i32, leftOut: i32): void {
   for (let entry = start, marked = tree.marked; entry < last; entry += ENTRY_BYTES, marked += 4) {
     const position = load<usize>(entry, POSITION);
     const bits = tree.leaves + 4 * (position >> 4) + 2;
-    store<u16>(bits, <u32>load<u16>(bits) | (1 << (<u32>position & 15)));
+    store<u16>(bits, (<u32>load<u16>(bits)) | (1 << ((<u32>position) & 15)));
     store<usize>(marked, bits);
     const at = inline.always(coordinatesAt(tree, position));
     const distance = f64x2.extract_lane(inline.always(squaredDistances(at, query, width)), 0);

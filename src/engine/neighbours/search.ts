@@ -13,7 +13,10 @@ export interface Search {
 
 type Answer = Omit<Search, 'find'>;
 
-const answerFor = (count: number): Answer => ({ rows: new Int32Array(count), squaredDistances: new Float64Array(count) });
+const answerFor = (count: number): Answer => ({
+  rows: new Int32Array(count),
+  squaredDistances: new Float64Array(count),
+});
 
 class NearestSearch implements Search {
   readonly rows: Int32Array;
@@ -86,5 +89,7 @@ class OctantSearch implements Search {
 
 /** A search over a tree. Make one for each thread and reuse it: `find` allocates nothing. */
 export function createSearch(tree: KdTree, rules: SearchRules): Search {
-  return rules.mostPerOctant === undefined ? new NearestSearch(new PlacedTree(tree, rules)) : new OctantSearch(tree, rules);
+  return rules.mostPerOctant === undefined
+    ? new NearestSearch(new PlacedTree(tree, rules))
+    : new OctantSearch(tree, rules);
 }

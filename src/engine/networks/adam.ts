@@ -3,14 +3,20 @@ import instantiate from './adam.as.ts?wasm';
 
 const [MEAN_KEEP, SQUARE_KEEP] = [0.9, 0.999];
 
-/** Adam on one flat array of weights. TensorFlow.js takes fourteen passes over them for a step, and this takes one. */
+let instance:
+  ReturnType<typeof instantiate<{ step(size: number, rate: number, ...keeps: number[]): void }>> | undefined;
+
+/**
+ * Adam on one flat array of weights. TensorFlow.js takes fourteen passes over them for a step, and this takes one. It is
+ * void once another is made on this thread.
+ */
 export class Adam {
   readonly weights: Float32Array;
   /** To be filled before each step. */
   readonly gradient: Float32Array;
   /** The weights averaged over about the last tenth of the steps, which evens out the noise of small batches. */
   readonly average: Float32Array;
-  private readonly kernel = instantiate<{ step(size: number, rate: number, ...keeps: number[]): void }>();
+  private readonly kernel = (instance ??= instantiate());
   private readonly size: number;
   private steps = 0;
 
@@ -23,6 +29,7 @@ export class Adam {
     [this.weights, this.gradient, this.average] = [0, 1, 4].map(
       (place) => new Float32Array(buffer, place * this.size, start.length),
     );
+    new Uint8Array(buffer, 0, 5 * this.size).fill(0);
     this.weights.set(start);
   }
 

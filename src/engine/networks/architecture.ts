@@ -1,4 +1,3 @@
-import type { Tensor } from '@tensorflow/tfjs';
 import type { TensorFlow } from '../context';
 import type { Inputs, Predictor } from '../methods/method';
 import type { Random } from '../random';
@@ -9,7 +8,14 @@ export interface Parameter {
   spread: number;
 }
 
-/** A network on TensorFlow. Its weights live outside TensorFlow, in one flat array, so no tensor outlives a step. */
+/** Some rows, and the view to take of each in turn. */
+export interface Batch {
+  inputs: Inputs;
+  rows: Int32Array;
+  viewOf(): number;
+}
+
+/** A network whose weights lie in one flat array. Its estimates are a row of outputs for each row of a batch. */
 export interface Architecture {
   parameters: Parameter[];
   outputs: number;
@@ -17,12 +23,18 @@ export interface Architecture {
   views: number;
   /** The most rows to pass through at once when estimating. */
   chunkRows: number;
-  batch(tf: TensorFlow, inputs: Inputs, rows: Int32Array, viewOf: () => number): Tensor;
-  /** Gives a row of outputs for each row of the batch. */
-  forward(tf: TensorFlow, batch: Tensor, parameters: Tensor[]): Tensor;
+  /** Shows `take` the estimates of each set of weights in turn. */
+  estimate(tf: TensorFlow, members: Float32Array[], batch: Batch, take: (estimates: Float32Array) => void): void;
+  /** Fills `gradient`. `slopesOf` gives the slope of the loss in each estimate. */
+  findGradient(
+    tf: TensorFlow,
+    network: { weights: Float32Array; gradient: Float32Array },
+    batch: Batch,
+    slopesOf: (estimates: Float32Array) => Float32Array,
+  ): void;
 }
 
-const sizeOf = ({ shape }: Parameter): number => shape.reduce((size, length) => size * length, 1);
+export const sizeOf = ({ shape }: Parameter): number => shape.reduce((size, length) => size * length, 1);
 
 export const parameterCount = ({ parameters }: Architecture): number =>
   parameters.reduce((count, parameter) => count + sizeOf(parameter), 0);
@@ -53,11 +65,6 @@ export function startingWeights(architecture: Architecture, random: Random): Flo
   return weights;
 }
 
-export function asTensors(tf: TensorFlow, { parameters }: Architecture, weights: Float32Array): Tensor[] {
-  let end = 0;
-  return parameters.map((parameter) => tf.tensor(weights.subarray(end, (end += sizeOf(parameter))), parameter.shape));
-}
-
 /** The mean estimate of several sets of weights over the first `views` views, as one array for each output. */
 export function estimateRows(
   tf: TensorFlow,
@@ -69,21 +76,16 @@ export function estimateRows(
 ): Float64Array[] {
   const { outputs, chunkRows } = architecture;
   const estimates = Array.from({ length: outputs }, () => new Float64Array(rows.length));
-  tf.tidy(() => {
-    const networks = members.map((weights) => asTensors(tf, architecture, weights));
-    const addChunk = (first: number, view: number): void => {
-      const batch = architecture.batch(tf, inputs, rows.subarray(first, first + chunkRows), () => view);
-      for (const parameters of networks) {
-        const values = architecture.forward(tf, batch, parameters).dataSync();
+  for (let first = 0; first < rows.length; first += chunkRows) {
+    for (let view = 0; view < views; view++) {
+      const batch = { inputs, rows: rows.subarray(first, first + chunkRows), viewOf: (): number => view };
+      architecture.estimate(tf, members, batch, (values) => {
         for (let cell = 0; cell < values.length; cell++) {
           estimates[cell % outputs][first + Math.floor(cell / outputs)] += values[cell] / (views * members.length);
         }
-      }
-    };
-    for (let first = 0; first < rows.length; first += chunkRows) {
-      for (let view = 0; view < views; view++) tf.tidy(() => addChunk(first, view));
+      });
     }
-  });
+  }
   return estimates;
 }
 

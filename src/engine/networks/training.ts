@@ -1,4 +1,3 @@
-import type { Tensor } from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { float32s } from '@shared/arrays';
 import { LodecastError } from '@shared/errors';
@@ -7,7 +6,7 @@ import type { TrainingSet } from '../methods/method';
 import { createRandom, deriveSeed } from '../random';
 import type { Split } from '../validation/folds';
 import { Adam } from './adam';
-import { asTensors, estimateRows, startingWeights, type Architecture } from './architecture';
+import { estimateRows, startingWeights, type Architecture, type Batch } from './architecture';
 import { EpochWatch, learningCurveSchema } from './learning-curve';
 
 export const trainedSchema = z.object({ weights: float32s, curve: learningCurveSchema });
@@ -28,24 +27,17 @@ export interface Plan {
 export function batchGradient(
   tf: TensorFlow,
   architecture: Architecture,
-  { weights, gradient }: Pick<Adam, 'weights' | 'gradient'>,
-  batch: () => Tensor,
+  network: Pick<Adam, 'weights' | 'gradient'>,
+  batch: Batch,
   targets: Float32Array,
 ): number {
   let squaredError = 0;
-  tf.tidy(() => {
-    const rows = batch();
-    const slopes = tf.grads((...parameters) => {
-      const estimates = architecture.forward(tf, rows, parameters);
-      const errors = estimates.dataSync<'float32'>().map((estimate, cell) => estimate - targets[cell]);
-      for (const error of errors) squaredError += error ** 2;
-      // Held constant, the errors weigh each estimate's gradient as the loss does, with fewer operations.
-      const shares = errors.map((error) => error / errors.length);
-      return tf.mul(estimates, tf.tensor(shares, estimates.shape));
-    })(asTensors(tf, architecture, weights));
-    let next = 0;
-    for (const slope of slopes) gradient.set(slope.dataSync(), (next += slope.size) - slope.size);
-  });
+  architecture.findGradient(tf, network, batch, (estimates) =>
+    estimates.map((estimate, cell) => {
+      squaredError += (estimate - targets[cell]) ** 2;
+      return (estimate - targets[cell]) / estimates.length;
+    }),
+  );
   return squaredError;
 }
 
@@ -81,7 +73,7 @@ export function trainNetwork(
     let squaredError = 0;
     for (let step = 0; step < stepCount; step++) {
       const rows = order.subarray((step * order.length) / stepCount, ((step + 1) * order.length) / stepCount);
-      const batch = (): Tensor => architecture.batch(tf, data.inputs, rows, () => random.below(architecture.views));
+      const batch = { inputs: data.inputs, rows, viewOf: (): number => random.below(architecture.views) };
       squaredError += batchGradient(tf, architecture, adam, batch, targetsOf(data, rows));
       adam.step();
     }

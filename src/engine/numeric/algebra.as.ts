@@ -9,7 +9,15 @@ export function addGram(columns: usize, bytes: usize, width: usize, sums: usize)
  * Starts a tile of three rows by three columns as the given one, less what the columns from `first` on explain. It is
  * left negated. The rows of `own` must hold zeros from this tile on.
  */
-function eliminate(tile: usize, given: usize, own: usize, pivots: usize, first: usize, column: usize, stride: usize): void {
+function eliminate(
+  tile: usize,
+  given: usize,
+  own: usize,
+  pivots: usize,
+  first: usize,
+  column: usize,
+  stride: usize,
+): void {
   for (let row: usize = 0; row < 3; row++) {
     const source = given + row * stride;
     v128.store(tile + 24 * row, f64x2.neg(v128.load(source)));
@@ -37,7 +45,8 @@ function factorCorner(tile: usize, corner: usize, reciprocals: usize, stride: us
     const own = corner + row * stride;
     for (let column: usize = 0; column <= row; column++) {
       let rest = -load<f64>(tile + 24 * row + 8 * column);
-      for (let at: usize = 0; at < 8 * column; at += 8) rest -= load<f64>(own + at) * load<f64>(corner + column * stride + at);
+      for (let at: usize = 0; at < 8 * column; at += 8)
+        rest -= load<f64>(own + at) * load<f64>(corner + column * stride + at);
       if (column < row) store<f64>(own + 8 * column, rest * load<f64>(reciprocals + 8 * column));
       else if (!(rest > 0)) return false;
       else {
@@ -50,7 +59,14 @@ function factorCorner(tile: usize, corner: usize, reciprocals: usize, stride: us
 }
 
 /** Writes L, where the lower triangle of `matrix` is that of L·Lᵀ. `tile` is room for nine numbers. */
-export function factor(matrix: usize, result: usize, side: usize, stride: usize, reciprocals: usize, tile: usize): bool {
+export function factor(
+  matrix: usize,
+  result: usize,
+  side: usize,
+  stride: usize,
+  reciprocals: usize,
+  tile: usize,
+): bool {
   memory.fill(result, 0, side * stride);
   for (let column: usize = 0; column < side; column += 3, reciprocals += 24) {
     const pivots = result + column * stride;

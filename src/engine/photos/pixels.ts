@@ -38,7 +38,7 @@ export function turned(crop: Uint8Array, symmetry: number): Uint8Array {
 
 /** Luma, after ITU-R BT.601. */
 export function greyAt(pixels: Uint8Array, pixel: number): number {
-  return 0.299 * pixels[3 * pixel] + 0.587 * pixels[3 * pixel + 1] + 0.114 * pixels[3 * pixel + 2];
+  return 0.001 * (299 * pixels[3 * pixel] + 587 * pixels[3 * pixel + 1] + 114 * pixels[3 * pixel + 2]);
 }
 
 export const toneSchema = z.object({ mean: z.number(), spread: z.number() });

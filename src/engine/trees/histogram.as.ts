@@ -19,7 +19,8 @@ function addRow(histogram: usize, codes: usize, stride: usize, width: usize, res
     inline.always(addToBin(histogram + FEATURE_BYTES, load<u8>(own + stride), entry));
     inline.always(addToBin(histogram + 2 * FEATURE_BYTES, load<u8>(own + 2 * stride), entry));
   }
-  for (; histogram < end; histogram += FEATURE_BYTES, own += stride) inline.always(addToBin(histogram, load<u8>(own), entry));
+  for (; histogram < end; histogram += FEATURE_BYTES, own += stride)
+    inline.always(addToBin(histogram, load<u8>(own), entry));
 }
 
 /** `spare` has room for a list of the rows. */
@@ -35,7 +36,8 @@ export function fill(
   memory.fill(histogram, 0, width * FEATURE_BYTES);
   let end = spare;
   for (let first: usize = 0; first < stride; first += 64, members += 8) {
-    for (let bits = load<u64>(members); bits != 0; bits &= bits - 1, end += 4) store<usize>(end, first + <usize>ctz(bits));
+    for (let bits = load<u64>(members); bits != 0; bits &= bits - 1, end += 4)
+      store<usize>(end, first + <usize>ctz(bits));
   }
   // Rows in a hole share bins, and each sum would wait for the last. So the list is read at three places in turn.
   const third = ((end - spare) / 12) * 4;
@@ -44,7 +46,8 @@ export function fill(
     inline.always(addRow(histogram, codes, stride, width, residuals, load<usize>(at + third)));
     inline.always(addRow(histogram, codes, stride, width, residuals, load<usize>(at + 2 * third)));
   }
-  for (let at = spare + 3 * third; at < end; at += 4) addRow(histogram, codes, stride, width, residuals, load<usize>(at));
+  for (let at = spare + 3 * third; at < end; at += 4)
+    addRow(histogram, codes, stride, width, residuals, load<usize>(at));
 }
 
 export function subtract(whole: usize, part: usize, width: usize): void {
@@ -95,7 +98,14 @@ function sixteenAtMost(codes: usize, lastBin: v128): u64 {
 }
 
 /** Moves the members whose code is at most `lastBin`, or else all the others, to `moved`. */
-export function partition(members: usize, moved: usize, codes: usize, stride: usize, lastBin: u8, movesLeft: bool): void {
+export function partition(
+  members: usize,
+  moved: usize,
+  codes: usize,
+  stride: usize,
+  lastBin: u8,
+  movesLeft: bool,
+): void {
   const last = i8x16.splat(lastBin);
   const flip: u64 = movesLeft ? 0 : u64.MAX_VALUE;
   for (const end = codes + stride; codes < end; codes += 64, members += 8, moved += 8) {
@@ -103,7 +113,8 @@ export function partition(members: usize, moved: usize, codes: usize, stride: us
     let taken: u64 = 0;
     if (own != 0) {
       const low = inline.always(sixteenAtMost(codes, last)) | (inline.always(sixteenAtMost(codes + 16, last)) << 16);
-      const high = inline.always(sixteenAtMost(codes + 32, last)) | (inline.always(sixteenAtMost(codes + 48, last)) << 16);
+      const high =
+        inline.always(sixteenAtMost(codes + 32, last)) | (inline.always(sixteenAtMost(codes + 48, last)) << 16);
       taken = own & ((low | (high << 32)) ^ flip);
       store<u64>(members, own ^ taken);
     }
@@ -124,7 +135,8 @@ export function lower(
   for (const end = residuals + 8 * stride; residuals < end; residuals += 8 * 64, members += 8) {
     let bits = load<u64>(members);
     if (bits == u64.MAX_VALUE) {
-      for (let at = residuals; at < residuals + 8 * 64; at += 16) v128.store(at, f64x2.sub(v128.load(at), f64x2.splat(step)));
+      for (let at = residuals; at < residuals + 8 * 64; at += 16)
+        v128.store(at, f64x2.sub(v128.load(at), f64x2.splat(step)));
       continue;
     }
     for (; bits != 0; bits &= bits - 1) {

@@ -81,7 +81,8 @@ class RowSorter {
   sortByLeaf(leaves: Float64Array, root: number, first: number): Int32Array {
     const { rows, spare, keys, starts } = this;
     starts.fill(0);
-    for (let index = 0; index < leaves.length; index++) starts[(keys[index] = ((leaves[index] - root) | 0) / (4 * NODE_WORDS)) + 1]++;
+    for (let index = 0; index < leaves.length; index++)
+      starts[(keys[index] = ((leaves[index] - root) | 0) / (4 * NODE_WORDS)) + 1]++;
     for (let key = 1; key < starts.length; key++) starts[key] += starts[key - 1];
     for (let index = 0; index < leaves.length; index++) spare[starts[keys[rows[index] - first]]++] = rows[index];
     [this.rows, this.spare] = [spare, rows];
@@ -99,7 +100,10 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
   let room: Room<'sums' | 'packets'> | undefined;
   let roots: number[] = [];
   let scale = 1;
-  const sorter = new RowSorter(sumBytes / 8, Math.max(0, ...trees.slice(0, SORTING_TREES).map(({ features }) => features.length)));
+  const sorter = new RowSorter(
+    sumBytes / 8,
+    Math.max(0, ...trees.slice(0, SORTING_TREES).map(({ features }) => features.length)),
+  );
 
   function moveIn(): Room<'sums' | 'packets'> {
     const nodeCount = trees.reduce((count, tree) => count + tree.features.length, 0);
@@ -138,7 +142,8 @@ export function ensemblePredictor({ centres, base, weight, trees }: Ensemble): (
       const rows = neighboursTogether(inputs, first, sums.subarray(0, inputs.rows - first), packets);
       pack(inputs, rows, centres, packets);
       sums.fill(0, 0, rows.length);
-      for (const root of roots) walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset, scale);
+      for (const root of roots)
+        walker.addTree(root, packets.byteOffset, 4 * packetWords, rows.length, sums.byteOffset, scale);
       walker.total(sums.byteOffset, rows.length);
       for (let index = 0; index < rows.length; index++) estimates[rows[index]] = base + (weight / scale) * sums[index];
     }

@@ -11,7 +11,8 @@ const LEAST_GAIN = 0.002;
 export function shrinkBy(values: Float64Array, stretches: Float64Array): Float64Array {
   const shrunk = new Float64Array(values.length);
   for (let feature = 0; feature < stretches.length; feature++) {
-    for (let cell = feature; cell < values.length; cell += stretches.length) shrunk[cell] = values[cell] / stretches[feature];
+    for (let cell = feature; cell < values.length; cell += stretches.length)
+      shrunk[cell] = values[cell] / stretches[feature];
   }
   return shrunk;
 }

@@ -71,10 +71,7 @@ describe('grnn', () => {
         if (row % 4 === group) sum += (value - data.targets[0][row]) ** 2;
     }
     const score = sigmaScorer(data, 'euclidean', rowsWhere(41), createContext());
-    expect((await score([0.2], Float64Array.of(1, 1)))[0]).toBeCloseTo(
-      Math.sqrt(sum / 41),
-      6,
-    );
+    expect((await score([0.2], Float64Array.of(1, 1)))[0]).toBeCloseTo(Math.sqrt(sum / 41), 6);
   });
 
   it('smooths away an input that does not matter', async () => {

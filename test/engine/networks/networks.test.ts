@@ -73,13 +73,7 @@ describe.each([
   async function gradientOn(backend: Backend) {
     const { tf } = await loadTensorFlow(backend);
     const gradient = new Float32Array(weights.length);
-    batchGradient(
-      tf,
-      architecture,
-      { weights, gradient },
-      () => architecture.batch(tf, inputs, rows, () => 0),
-      targets,
-    );
+    batchGradient(tf, architecture, { weights, gradient }, { inputs, rows, viewOf: () => 0 }, targets);
     return { tf, gradient };
   }
 

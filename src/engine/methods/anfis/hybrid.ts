@@ -38,10 +38,7 @@ export function normalEquations(system: System, examples: Examples, store?: Floa
 }
 
 /** The layers sum products of the terms 1, x₁, x₂ and so on; a rule's conclusion is written in 1, x₁ − a₁, x₂ − a₂. */
-function aboutAnchors(
-  { conclusions, ruleCount, anchors }: System,
-  { arrays, paddedRules }: Layers,
-): Float64Array {
+function aboutAnchors({ conclusions, ruleCount, anchors }: System, { arrays, paddedRules }: Layers): Float64Array {
   const size = conclusions.length;
   const termCount = size / ruleCount;
   const shifts = conclusions.map((_, index) =>

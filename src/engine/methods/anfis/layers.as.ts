@@ -118,7 +118,14 @@ export function conclude(
 }
 
 /** From the error's derivative in each estimate (`misses`), turns each rule's output into that in its log strength. */
-export function pull(misses: usize, estimates: usize, outputs: usize, strengths: usize, rules: usize, bytes: usize): void {
+export function pull(
+  misses: usize,
+  estimates: usize,
+  outputs: usize,
+  strengths: usize,
+  rules: usize,
+  bytes: usize,
+): void {
   for (; rules > 0; rules--, outputs += bytes, strengths += bytes) {
     for (let at: usize = 0; at < bytes; at += 16) {
       const gap = f64x2.sub(v128.load(outputs + at), v128.load(estimates + at));

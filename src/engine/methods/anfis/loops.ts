@@ -2,7 +2,16 @@ import instantiate from './layers.as.ts?wasm';
 
 /** The functions of layers.as.ts. Their arguments are addresses, counts and plain numbers. */
 type Loops = Record<
-  'add' | 'multiply' | 'multiplyPairs' | 'addMoments' | 'fire' | 'conclude' | 'pull' | 'squaredGaps' | 'gapSum' | 'lastSquaredGapSum',
+  | 'add'
+  | 'multiply'
+  | 'multiplyPairs'
+  | 'addMoments'
+  | 'fire'
+  | 'conclude'
+  | 'pull'
+  | 'squaredGaps'
+  | 'gapSum'
+  | 'lastSquaredGapSum',
   (...values: number[]) => number
 >;
 

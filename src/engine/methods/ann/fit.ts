@@ -67,7 +67,9 @@ async function train(committee: Committee, splits: Split[], firstIndex: number, 
   if (!tf) return context.map(trainMembers, committee, seats);
   const members: Member[] = [];
   for (const [index, seat] of seats.entries()) {
-    members.push(await trainMember(committee, seat, context.within(index / seats.length, (index + 1) / seats.length), tf));
+    members.push(
+      await trainMember(committee, seat, context.within(index / seats.length, (index + 1) / seats.length), tf),
+    );
   }
   return members;
 }

@@ -65,7 +65,8 @@ export function onTensorFlow(shape: Shape, blocks: Blocks, tf: TensorFlow): Line
             const { place, factor } = columns[left];
             for (let right = 0; right <= left; right++) {
               const other = columns[right];
-              curvature[place * weights.length + other.place] += factor * other.factor * sums[(left - first) * end + right];
+              curvature[place * weights.length + other.place] +=
+                factor * other.factor * sums[(left - first) * end + right];
             }
           }
         }

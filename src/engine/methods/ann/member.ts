@@ -39,7 +39,8 @@ function startTraining(
   context: Context,
   tf?: TensorFlow,
 ): Training {
-  if (settings.trainer === 'momentum') return gradientDescent(shape, rows, start, settings.learningRate, settings.momentum);
+  if (settings.trainer === 'momentum')
+    return gradientDescent(shape, rows, start, settings.learningRate, settings.momentum);
   const decays = {
     bayesian: 'evidence',
     'levenberg-marquardt': 0,
@@ -55,7 +56,12 @@ function patienceFor(settings: AnnSettings, rowCount: number): number {
 }
 
 /** The large products run on TensorFlow where it is given. */
-export async function trainMember(committee: Committee, seat: Seat, context: Context, tf?: TensorFlow): Promise<Member> {
+export async function trainMember(
+  committee: Committee,
+  seat: Seat,
+  context: Context,
+  tf?: TensorFlow,
+): Promise<Member> {
   const { data, settings, shape } = committee;
   const rows = blocksOf(data.inputs, data.targets, { picked: seat.train, blockRows: tf && TENSORFLOW_BLOCK_ROWS });
   const heldOut = seat.test.length > 0 ? blocksOf(data.inputs, data.targets, { picked: seat.test }) : undefined;

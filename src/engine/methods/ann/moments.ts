@@ -47,7 +47,9 @@ function momentsOf({ shape, blocks, weights }: Point, { output, first, end }: Sh
   const { kernel, at } = pass;
   const products = at.spare + 3 * columnBytes;
   const sums = new Float64Array(kernel.memory.buffer, products + pairs * columnBytes, length).fill(0);
-  const [within, across, feeding] = [0, withinLength, withinLength + acrossLength].map((start) => sums.byteOffset + 8 * start);
+  const [within, across, feeding] = [0, withinLength, withinLength + acrossLength].map(
+    (start) => sums.byteOffset + 8 * start,
+  );
   for (const _ of pass.forward()) {
     const { size } = pass;
     pass.findSlopes(output);
@@ -108,7 +110,8 @@ function addShare(
     }
   }
   for (let own = 0; first === 0 && own < fed; own++) {
-    for (let other = 0; other <= own; other++) curvature[(start + own) * count + start + other] += feeding[own * wide + other];
+    for (let other = 0; other <= own; other++)
+      curvature[(start + own) * count + start + other] += feeding[own * wide + other];
     gradient[start + own] += feeding[fed * wide + own];
   }
 }

@@ -50,7 +50,14 @@ export function layer(
 }
 
 /** The chain rule through `units` units: `incoming` × the activation's slope where each gave `activated`. */
-export function chain(result: usize, units: usize, size: usize, incoming: usize, activated: usize, activation: i32): void {
+export function chain(
+  result: usize,
+  units: usize,
+  size: usize,
+  incoming: usize,
+  activated: usize,
+  activation: i32,
+): void {
   // Each slope is a quadratic in the unit's value: 1 − v², v − v² or 1.
   const constant = f32x4.splat(activation == LOGISTIC ? 0 : 1);
   const linear = f32x4.splat(activation == LOGISTIC ? 1 : 0);
@@ -58,7 +65,9 @@ export function chain(result: usize, units: usize, size: usize, incoming: usize,
   for (; units > 0; units--, result += size, activated += size) {
     for (let at: usize = 0; at < size; at += 16) {
       const value = v128.load(activated + at);
-      const slope = inline.always(multiplyAdd<f32>(inline.always(multiplyAdd<f32>(square, value, linear)), value, constant));
+      const slope = inline.always(
+        multiplyAdd<f32>(inline.always(multiplyAdd<f32>(square, value, linear)), value, constant),
+      );
       v128.store(result + at, f32x4.mul(v128.load(incoming + at), slope));
     }
   }

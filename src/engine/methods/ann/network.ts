@@ -32,7 +32,8 @@ export function blocksOf(
   { picked, blockRows = 256, earlier }: { picked?: Int32Array; blockRows?: number; earlier?: Blocks } = {},
 ): Blocks {
   const [rowCount, columnCount] = [picked?.length ?? rows, width + 1 + targets.length];
-  const values = earlier?.rowCount === rowCount ? earlier.values : new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
+  const values =
+    earlier?.rowCount === rowCount ? earlier.values : new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
   for (let first = 0; first < rowCount; first += blockRows) {
     const count = Math.min(blockRows, rowCount - first);
     const length = roundUp(count, ROW_MULTIPLE);

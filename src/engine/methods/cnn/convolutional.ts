@@ -2,6 +2,7 @@ import type { Tensor4D } from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { float64s } from '@shared/arrays';
 import { outputLayer, reluLayer, type Architecture } from '../../networks/architecture';
+import { differentiated } from '../../networks/differentiated';
 import { convolution, dense } from '../../networks/layers';
 import { CROP_PIXELS, CROP_SIDE, picturesOf, SYMMETRIES, sourcePixel } from '../../photos/pixels';
 
@@ -56,7 +57,7 @@ function patchOrders(): Uint16Array[] {
 export function convolutional({ filters, outputs, channels }: Layout): Architecture {
   const orders = patchOrders();
   const opponents = new Float64Array(3);
-  return {
+  const graph = differentiated({
     parameters: [
       // Biases that start apart put some thresholds out among the rare colours, where ore minerals lie.
       ...reluLayer([12], filters, 1),
@@ -64,10 +65,7 @@ export function convolutional({ filters, outputs, channels }: Layout): Architect
       ...reluLayer([3, 3, filters], 2 * filters),
       ...outputLayer(4 * filters, outputs),
     ],
-    outputs,
-    views: SYMMETRIES,
-    chunkRows: 64,
-    batch(tf, inputs, rows, viewOf) {
+    input(tf, { inputs, rows, viewOf }) {
       const pixels = picturesOf(inputs);
       const values = new Float32Array(3 * CROP_PIXELS * rows.length);
       let next = 0;
@@ -97,5 +95,6 @@ export function convolutional({ filters, outputs, channels }: Layout): Architect
       }
       return dense(tf, tf.concat([...responses, tf.mean(signal, [1, 2])], 1), parameters[6], parameters[7]);
     },
-  };
+  });
+  return { ...graph, outputs, views: SYMMETRIES, chunkRows: 64 };
 }

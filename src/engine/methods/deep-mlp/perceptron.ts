@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { LodecastError } from '@shared/errors';
 import type { Encoding } from '../../model/encoding';
-import { outputLayer, reluLayer, type Architecture } from '../../networks/architecture';
-import { dense } from '../../networks/layers';
-import { CROP_PIXELS, greyAt, picturesOf, toneSchema, type Tone } from '../../photos/pixels';
-import type { Inputs } from '../method';
+import { outputLayer, reluLayer, type Architecture, type Batch } from '../../networks/architecture';
+import { CROP_PIXELS, cropAt, greyAt, picturesOf, toneSchema, type Tone } from '../../photos/pixels';
+import { DenseLayers } from './dense-layers';
 
 export const layoutSchema = z.object({
   layers: z.int().positive(),
@@ -16,11 +15,9 @@ export type Layout = z.infer<typeof layoutSchema>;
 
 const MOST_WEIGHTS = 20_000_000;
 
-function readGrey(pixels: Uint8Array, row: number, { mean, spread }: Tone, values: Float32Array, start: number): void {
+function readGrey(crop: Uint8Array, { mean, spread }: Tone, values: Float32Array): void {
   const scale = 1 / spread;
-  for (let pixel = 0; pixel < CROP_PIXELS; pixel++) {
-    values[start + pixel] = (greyAt(pixels, row * CROP_PIXELS + pixel) - mean) * scale;
-  }
+  for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = (greyAt(crop, pixel) - mean) * scale;
 }
 
 /** ReLU layers of one size, and a linear output for each target. */
@@ -30,32 +27,36 @@ export function perceptron({ layers, hidden, tone }: Layout, encoding: Encoding)
   if (hidden * (width + (layers - 1) * hidden) > MOST_WEIGHTS) {
     throw new LodecastError('too-large', 'This network has over 20 million weights. Use fewer layers or units.');
   }
-  function valuesOf(inputs: Inputs, rows: Int32Array): Float32Array {
-    const values = new Float32Array(rows.length * width);
+  const outputs = encoding.targets.length;
+  const network = new DenseLayers([width, ...Array.from({ length: layers }, () => hidden), outputs]);
+
+  function load({ inputs, rows }: Batch): void {
+    const values = network.inputsFor(rows.length);
     for (const [place, row] of rows.entries()) {
       for (let index = 0; index < features.length; index++) {
         values[place * width + index] = inputs.values[row * inputs.width + features[index]];
       }
-      if (tone) readGrey(picturesOf(inputs), row, tone, values, place * width + features.length);
+      if (!tone) continue;
+      const greys = values.subarray(place * width + features.length, (place + 1) * width);
+      readGrey(cropAt({ pixels: picturesOf(inputs) }, row), tone, greys);
     }
-    return values;
   }
+
   return {
     parameters: [
       ...Array.from({ length: layers }, (_, layer) => reluLayer([layer === 0 ? width : hidden], hidden)).flat(),
-      ...outputLayer(hidden, encoding.targets.length),
+      ...outputLayer(hidden, outputs),
     ],
-    outputs: encoding.targets.length,
+    outputs,
     views: 1,
     chunkRows: Math.ceil(2 ** 20 / (width + layers * hidden)),
-    batch: (tf, inputs, rows) => tf.tensor(valuesOf(inputs, rows), [rows.length, width]),
-    forward(tf, batch, parameters) {
-      let signal = batch;
-      for (let layer = 0; layer <= layers; layer++) {
-        signal = dense(tf, signal, parameters[2 * layer], parameters[2 * layer + 1], layer === 0);
-        if (layer < layers) signal = tf.relu(signal);
-      }
-      return signal;
+    estimate(tf, members, batch, take) {
+      load(batch);
+      for (const weights of members) take(network.forward(tf, weights));
+    },
+    findGradient(tf, { weights, gradient }, batch, slopesOf) {
+      load(batch);
+      network.backward(tf, weights, slopesOf(network.forward(tf, weights)), gradient);
     },
   };
 }

@@ -22,15 +22,20 @@ interface Trial {
 type Tested = [query: number, target: number, from: number, to: number];
 
 /** Each σ's summed squared error. */
-const scoreTask = defineTask('grnn/score', ({ patterns, distance, queries, sigmas, stretches }: Trial) => (rows: Tested[]): number[] => {
-    const smooth = smoother(patterns, stretches, distance, queries);
-    const sums = sigmas.map(() => 0);
-    for (const [query, target, from, to] of rows) {
-      smooth.aim(query, from, to);
-      for (let index = 0; index < sigmas.length; index++) sums[index] += (smooth.estimate(sigmas[index]) - target) ** 2;
-    }
-    return sums;
-});
+const scoreTask = defineTask(
+  'grnn/score',
+  ({ patterns, distance, queries, sigmas, stretches }: Trial) =>
+    (rows: Tested[]): number[] => {
+      const smooth = smoother(patterns, stretches, distance, queries);
+      const sums = sigmas.map(() => 0);
+      for (const [query, target, from, to] of rows) {
+        smooth.aim(query, from, to);
+        for (let index = 0; index < sigmas.length; index++)
+          sums[index] += (smooth.estimate(sigmas[index]) - target) ** 2;
+      }
+      return sums;
+    },
+);
 
 /** The RMSE for each σ, where a feature's own is σ times its stretch. */
 export type SigmaScorer = (sigmas: number[], stretches: Float64Array) => Promise<number[]>;
@@ -39,7 +44,12 @@ export type SigmaScorer = (sigmas: number[], stretches: Float64Array) => Promise
  * Scores by leaving out each tested row's whole group. Every row stands at its cluster's centre, which is the cluster
  * form with that group's share taken out of A and B.
  */
-export function sigmaScorer(data: TrainingSet, distance: Distance, centreOf: Int32Array, context: Context): SigmaScorer {
+export function sigmaScorer(
+  data: TrainingSet,
+  distance: Distance,
+  centreOf: Int32Array,
+  context: Context,
+): SigmaScorer {
   const { inputs } = data;
   const [target] = data.targets;
   const groups = tuningGroups(data);
@@ -53,7 +63,12 @@ export function sigmaScorer(data: TrainingSet, distance: Distance, centreOf: Int
   };
   const tested = someRows(rowsWhere(inputs.rows), MOST_TESTED, data.seed);
   const queries = takeInputs(inputs, tested);
-  const rows = Array.from(tested, (row, query): Tested => [query, target[row], ends[groups[row] - 1] ?? 0, ends[groups[row]]]);
+  const rows = Array.from(tested, (row, query): Tested => [
+    query,
+    target[row],
+    ends[groups[row] - 1] ?? 0,
+    ends[groups[row]],
+  ]);
   const pieces = Array.from({ length: Math.ceil(rows.length / TESTED_A_PIECE) }, (_, piece) =>
     rows.slice(piece * TESTED_A_PIECE, (piece + 1) * TESTED_A_PIECE),
   );
@@ -74,7 +89,8 @@ export async function tuneSigmas(
   const coarse = ladder(spreadOf(data.inputs) / 256, 2, 10);
   const sigma = curveOf('σ', coarse, await score(coarse, alike)).chosen;
   // Stretching one input calls for a somewhat different σ for all.
-  const errorOf = async (stretches: Float64Array): Promise<number> => Math.min(...(await score([sigma / 1.4, sigma, sigma * 1.4], stretches)));
+  const errorOf = async (stretches: Float64Array): Promise<number> =>
+    Math.min(...(await score([sigma / 1.4, sigma, sigma * 1.4], stretches)));
   const stretches = perInput ? await tuneStretches(data.encoding, errorOf, context) : alike;
   const fine = ladder(sigma / 4, 2 ** (1 / 3), 13);
   const curve = curveOf('σ', fine, await score(fine, stretches));

@@ -88,7 +88,9 @@ describe('the Jacobian', () => {
             .to1DArray()
             .map((value, cell) => (cell % size <= cell / size ? Math.abs(value - curvature[cell]) : 0));
           expect(Math.max(...gaps)).toBeLessThan(allowed);
-          expect(Math.max(...gradient.map((value, at) => Math.abs(value - expectedGradient[at])))).toBeLessThan(allowed);
+          expect(Math.max(...gradient.map((value, at) => Math.abs(value - expectedGradient[at])))).toBeLessThan(
+            allowed,
+          );
         }
       }),
       { seed: 3, numRuns: 40 },
