@@ -45,7 +45,11 @@ function push(mask: u64, verdicts: v128): u64 {
 
 /** Writes a whole number as a bin's offset in the low word of its lane. */
 function storeBins(at: usize, bins: v128): void {
-  v128.store(at, inline.always(multiplyAdd<f64>(bins, f64x2.splat(<f64>BIN_BYTES), f64x2.splat(6755399441055744.0))), BINS);
+  v128.store(
+    at,
+    inline.always(multiplyAdd<f64>(bins, f64x2.splat(<f64>BIN_BYTES), f64x2.splat(6755399441055744.0))),
+    BINS,
+  );
 }
 
 /** Fills the chunk for the tails from `first`, and gives those at another place within reach. */
@@ -73,7 +77,7 @@ function measure(head: usize, first: usize, end: usize): u64 {
     v128.store(at, distance, DISTANCES);
     mask = inline.always(push(mask, v128.and(f64x2.le(distance, longest), f64x2.gt(distance, f64x2.splat(0)))));
   }
-  return end - first >= CHUNK_BYTES ? mask : mask & (((<u64>1) << (<u64>((end - first) >> 3))) - 1);
+  return mask & (u64.MAX_VALUE >> u64((CHUNK_BYTES - min(CHUNK_BYTES, end - first)) >> 3));
 }
 
 /** Adds the masked pairs to their bins of one set, as pair-sums.ts lays a bin out. */
@@ -156,7 +160,9 @@ export function addOnPlanes(head: usize, from: usize, to: usize, side: f64): voi
         const column = f64x2.pmin(f64x2.floor(f64x2.add(f64x2.div(v128.load(at + across), length), middle)), last);
         const row = f64x2.pmin(f64x2.floor(f64x2.add(f64x2.div(v128.load(at + up), length), middle)), last);
         const zero = f64x2.splat(0);
-        inline.always(storeBins(at, f64x2.add(f64x2.pmax(column, zero), f64x2.mul(f64x2.pmax(row, zero), f64x2.splat(side)))));
+        inline.always(
+          storeBins(at, f64x2.add(f64x2.pmax(column, zero), f64x2.mul(f64x2.pmax(row, zero), f64x2.splat(side)))),
+        );
       }
       addPairs(mask & near, head, first, plane);
     }

@@ -12,9 +12,11 @@ export function multiplySubtract<T>(left: v128, right: v128, sum: v128): v128 {
 }
 
 export function laneSum<T>(lanes: v128): f64 {
-  if (sizeof<T>() == 8) return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
-  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return <f64>f32x4.extract_lane(pairs, 0) + <f64>f32x4.extract_lane(pairs, 1);
+  if (sizeof<T>() == 4) {
+    const upper = f64x2.promote_low_f32x4(v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+    lanes = f64x2.add(f64x2.promote_low_f32x4(lanes), upper);
+  }
+  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
 function horner32(series: v128, variable: v128, constant: f32): v128 {

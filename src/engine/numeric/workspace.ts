@@ -31,10 +31,11 @@ export class Workspace<Kernel> {
     const sizes = Object.entries<number>(parts).map(([name, bytes]) => [name, roundUp(bytes, 16)] as const);
     const byteCount = sizes.reduce((sum, [, bytes]) => sum + bytes, HEADER_BYTES);
     // Those that come back are in use together, and without space for them all each would keep turning the others out.
-    if (earlier && !this.holds(earlier)) this.returnedBytes += byteCount;
-    this.mostBytes = Math.max(this.mostBytes, 1.5 * Math.max(byteCount, this.returnedBytes));
-    if (this.end + byteCount > this.mostBytes)
-      [this.end, this.round, this.returnedBytes] = [FIRST_ADDRESS, this.round + 1, 0];
+    const returning = earlier && !this.holds(earlier) ? byteCount : 0;
+    this.mostBytes = Math.max(this.mostBytes, 1.5 * Math.max(byteCount, (this.returnedBytes += returning)));
+    if (this.end + byteCount > this.mostBytes) {
+      [this.end, this.round, this.returnedBytes] = [FIRST_ADDRESS, this.round + 1, returning];
+    }
     const start = this.end;
     const buffer = reserve(this.kernel.memory, start + byteCount);
     this.floats = new Float64Array(buffer).fill(0, start / 8, (start + byteCount) / 8);
