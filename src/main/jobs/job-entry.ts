@@ -21,8 +21,10 @@ const channel: Channel = parentPort
       listen: (receive) => process.on('message', receive).on('disconnect', () => process.exit(1)),
     };
 
-// Electron allows about 120 WebAssembly memories in a process, and each thread holds up to seven.
-const MOST_THREADS = 16;
+// Electron allows about 120 WebAssembly memories in a process, and each worker holds up to eight.
+const MOST_THREADS = 12;
 const wanted = Math.floor(Number(process.env.LODECAST_THREADS)) || availableParallelism();
 const threads = Math.max(1, Math.min(MOST_THREADS, wanted));
+// TensorFlow computes only while our own threads rest, so it may have as many.
+process.env.TF_NUM_INTRAOP_THREADS ??= String(threads);
 serve(channel, threadPool(new URL('worker.js', import.meta.url).href, threads));
