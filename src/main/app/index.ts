@@ -41,6 +41,8 @@ async function start(): Promise<Desk> {
 
 function run(): void {
   isolate();
+  // A chart is painted once, which the processor does faster than a weak or emulated graphics card.
+  app.commandLine.appendSwitch('disable-accelerated-2d-canvas');
   Menu.setApplicationMenu(null);
   const started = start();
 

@@ -3,7 +3,8 @@ import {
   BufferGeometry,
   DoubleSide,
   Group,
-  type LineSegments,
+  LineBasicMaterial,
+  LineSegments,
   Box3,
   Box3Helper,
   Mesh,
@@ -47,6 +48,7 @@ function geometryOf(positions: Float32Array, colours?: Float32Array, triangles?:
   return triangles ? geometry.setIndex(new BufferAttribute(triangles, 1)) : geometry;
 }
 
+const MOST_WIDE_LINES = 10_000;
 const SEE_THROUGH = { side: DoubleSide, flatShading: true, transparent: true, depthWrite: false };
 const TWO_TRIANGLES = [0, 1, 2, 0, 2, 3];
 
@@ -71,11 +73,14 @@ function traceObject(
       new PointsMaterial({ size, sizeAttenuation: false, vertexColors: true, clippingPlanes }),
     );
   }
+  // A wide line is a small mesh for each sample, which takes seconds where the processor does the drawing.
+  if (thin)
+    return new LineSegments(
+      geometryOf(positions, colours),
+      new LineBasicMaterial({ vertexColors: true, clippingPlanes }),
+    );
   const geometry = new LineSegmentsGeometry().setPositions(positions).setColors(colours);
-  return new LineSegments2(
-    geometry,
-    new LineMaterial({ linewidth: thin ? 1.3 : 2.5, vertexColors: true, clippingPlanes }),
-  );
+  return new LineSegments2(geometry, new LineMaterial({ linewidth: 2.5, vertexColors: true, clippingPlanes }));
 }
 
 function surfaceMesh({ positions, triangles, isFaint }: SceneSurface, color: string, clippingPlanes: Plane[]): Mesh {
@@ -127,7 +132,7 @@ export function draw(scene: Scene, theme: ChartTheme): Drawn {
   const objects = [
     new Box3Helper(box, theme.axis),
     blocks,
-    traces && traceObject(traces, theme, kept, blocks !== undefined || traces.values.length > 30_000),
+    traces && traceObject(traces, theme, kept, blocks !== undefined || traces.values.length > MOST_WIDE_LINES),
     ...scene.surfaces.map((surface, index) => surfaceMesh(surface, surfaceColour(index, theme), kept)),
     slice && sliceSheet(slice, box, theme.palette[0]),
   ];
