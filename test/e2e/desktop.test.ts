@@ -112,7 +112,8 @@ test('items are duplicated, renamed, deleted and brought back, by keyboard too',
   await app.menu('Rename');
   await app.page.keyboard.type(MARKUP);
   await app.page.keyboard.press('Enter');
-  await app.item(MARKUP).press('ArrowUp');
+  await app.item(MARKUP).waitFor();
+  await app.page.keyboard.press('ArrowUp');
   await app.page.getByRole('heading', { name: 'network', exact: true }).waitFor();
   await app.page.keyboard.press('Delete');
   await app.item('network').waitFor({ state: 'detached' });
@@ -120,6 +121,15 @@ test('items are duplicated, renamed, deleted and brought back, by keyboard too',
   await app.item('network').waitFor();
   expect(await itemNames()).toEqual(expect.arrayContaining(['network', MARKUP]));
   expect(await app.page.locator('img').count()).toBe(0);
+});
+
+test('Ctrl+Enter runs the open form from anywhere in the window', async () => {
+  await app.show('network');
+  await app.menu('Explain…');
+  await app.page.getByRole('heading', { name: 'network', exact: true }).click();
+  await app.page.keyboard.press('Control+Enter');
+  await app.item('network explained').waitFor();
+  await app.settle();
 });
 
 test('a file that is no project is refused, and the open project stays', async () => {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
-import { computed, onMounted, ref, useTemplateRef } from 'vue';
+import { computed, onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
 import AppIcon from '../../components/AppIcon.vue';
 import BusyLine from '../../components/BusyLine.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
@@ -13,6 +13,7 @@ import FieldList from './FieldList.vue';
 import { useForm } from './use-form';
 
 const { open } = defineProps<{ open: OpenForm }>();
+const emit = defineEmits<{ preview: [shown: boolean] }>();
 const [app, workspace, jobs] = [useApp(), useWorkspace(), useJobs()];
 const { value: form, busy, problem, destination, valueOf, change, finish } = useForm(open);
 const pane = useTemplateRef('pane');
@@ -25,6 +26,8 @@ const remarks = computed(() => {
   const preview = form.value?.preview ?? [];
   return preview.every((panel) => panel.type === 'notice') ? preview : [];
 });
+const previews = computed(() => (form.value?.preview.length ?? 0) > remarks.value.length);
+watch(previews, (shown) => emit('preview', shown), { immediate: true });
 const replaced = computed(() =>
   app.items.find(({ name }) => name.toLowerCase() === String(form.value?.values.as).toLowerCase()),
 );
@@ -45,6 +48,15 @@ async function run(): Promise<void> {
   }
 }
 
+/** It is heard on the window, since a click on the preview takes the focus off the form. */
+function runOnCtrlEnter(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || workspace.manualPage) return;
+  event.preventDefault();
+  void run();
+}
+window.addEventListener('keydown', runOnCtrlEnter);
+onBeforeUnmount(() => window.removeEventListener('keydown', runOnCtrlEnter));
+
 function cancel(): void {
   workspace.form = undefined;
   open.guide?.skip?.();
@@ -52,19 +64,11 @@ function cancel(): void {
 </script>
 
 <template>
-  <main v-if="form && form.preview.length > remarks.length" class="column">
+  <main v-if="form && previews" class="column">
     <h2 class="preview-title row">Preview <span class="quiet small">Nothing changes until you run it.</span></h2>
     <PanelGrid :panels="form.preview" />
   </main>
-  <slot v-else />
-  <aside
-    ref="pane"
-    class="side-pane column"
-    tabindex="-1"
-    aria-label="Settings"
-    @keydown.enter.ctrl.prevent="run"
-    @keydown.enter.meta.prevent="run"
-  >
+  <aside ref="pane" class="side-pane column" tabindex="-1" aria-label="Settings">
     <BusyLine :busy />
     <div class="scrolls column fields">
       <header>
@@ -92,7 +96,9 @@ function cancel(): void {
         tone="warning"
         :text="problem"
       />
-      <p v-else-if="replaced" class="quiet small">Replaces “{{ replaced.name }}”. Give another name to keep both.</p>
+      <p v-else-if="replaced && !destination" class="quiet small">
+        Replaces “{{ replaced.name }}”. Give another name to keep both.
+      </p>
       <div class="row">
         <NButton
           class="run"

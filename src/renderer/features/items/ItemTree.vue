@@ -31,13 +31,15 @@ async function offerMenu(item: Item): Promise<void> {
 }
 
 watch(
-  () => workspace.selected?.id,
+  () => [workspace.selected?.id, workspace.renaming, workspace.form],
   async () => {
     if (workspace.selected) folded.value.delete(workspace.selected.kind);
     await nextTick();
     const row = tree.value?.querySelector<HTMLElement>('[aria-selected=true]');
     row?.scrollIntoView({ block: 'nearest' });
-    if (tree.value?.contains(document.activeElement)) row?.focus();
+    // A closed form, a finished rename or a deleted row would leave the keyboard nowhere.
+    const { activeElement } = document;
+    if (activeElement === document.body || tree.value?.contains(activeElement)) row?.focus();
   },
 );
 </script>

@@ -5,7 +5,7 @@ import { formatNumber, withUnit } from '@shared/number-format';
 import type { Cell, TablePanel } from '@shared/panels';
 import ActionButtons from './ActionButtons.vue';
 
-const ROWS_AT_A_TIME = 200;
+const ROWS_AT_A_TIME = 100;
 
 const { panel } = defineProps<{ panel: TablePanel }>();
 const shownCount = ref(ROWS_AT_A_TIME);

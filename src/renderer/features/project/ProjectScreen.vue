@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, ref } from 'vue';
 import { ask } from '../../bridge';
 import { useLatest } from '../../latest';
 import { useWorkspace } from '../../stores/workspace';
@@ -17,19 +17,17 @@ const { value: answer } = useLatest(
   async (item) => (item ? { id: item.id, ...(await ask('itemMenu', { item: item.name })) } : undefined),
 );
 const menu = computed(() => (answer.value?.id === workspace.selected?.id ? answer.value : undefined));
+/** The open form's preview stands in place of the item. */
+const previewing = ref(false);
 </script>
 
 <template>
   <TopBar />
   <div class="panes">
     <ItemTree class="tree" />
-    <FormScreen v-if="workspace.form" :key="workspace.formTurn" :open="workspace.form">
-      <MiddlePane :views="menu?.views" />
-    </FormScreen>
-    <template v-else>
-      <MiddlePane :views="menu?.views" />
-      <ItemPane v-if="workspace.showsSidePane && workspace.selected" :item="workspace.selected" :menu />
-    </template>
+    <MiddlePane v-if="!(workspace.form && previewing)" :views="menu?.views" />
+    <FormScreen v-if="workspace.form" :key="workspace.formTurn" :open="workspace.form" @preview="previewing = $event" />
+    <ItemPane v-else-if="workspace.showsSidePane && workspace.selected" :item="workspace.selected" :menu />
   </div>
   <JobDock />
   <StatusBar />
