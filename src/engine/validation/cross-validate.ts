@@ -17,6 +17,8 @@ export interface Validation {
   asEstimated?: Prediction[];
   /** The time that fitting and predicting took, added over the fits. */
   seconds: number;
+  /** The same without the fit to all the data. */
+  foldSeconds: number;
 }
 
 interface Fold extends Split {
@@ -108,5 +110,6 @@ export async function crossValidate(
     heldOut: pooled((result) => result.heldOut) ?? [],
     asEstimated: pooled((result) => result.asEstimated),
     seconds: results.reduce((sum, { seconds }) => sum + seconds, 0),
+    foldSeconds: tested.reduce((sum, { seconds }) => sum + seconds, 0),
   };
 }

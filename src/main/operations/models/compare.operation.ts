@@ -90,12 +90,15 @@ function rankTarget(experiment: Experiment, runs: Run[], index: number): Ranking
       run,
       runs.find(({ id }) => id === YARDSTICK),
     ),
-    seconds: run.seconds,
+    seconds: run.foldSeconds,
   }));
   return { target: name, entrants, lead: margin(scored[0].run, scored[1]?.run) };
 }
 
-async function runMethods(ids: string[], experiment: Experiment, context: Context): Promise<Run[]> {
+/** Roughly, for the time left: the default method is a whole comparison inside each fold. */
+const effortOf = ({ id }: { id: string }): number => (id === DEFAULT_METHOD ? 25 : 1);
+
+async function runMethods(ids: string[], keepsOne: boolean, experiment: Experiment, context: Context): Promise<Run[]> {
   const entries = [...new Set(ids.map((id) => id.toLowerCase()))].map((id) => {
     const [name, preset] = id.split(':');
     const method = methodNamed(name);
@@ -103,13 +106,14 @@ async function runMethods(ids: string[], experiment: Experiment, context: Contex
     return { id, method, preset, inputs, request: fitRequestFor(experiment, { method, preset }, inputs) };
   });
   const runs: Run[] = [];
-  for (const [index, { request, ...entry }] of entries.entries()) {
-    const span = context.within(index / entries.length, (index + 1) / entries.length, entry.method.title);
+  const effort = entries.reduce((sum, entry) => sum + effortOf(entry), 0);
+  let done = 0;
+  for (const { request, ...entry } of entries) {
+    const span = context.within(done / effort, (done += effortOf(entry)) / effort, entry.method.title);
+    // The likely winner is fitted to all the data beside its folds, on a core that the last of them would leave idle.
+    const keepModel = experiment.plan.fixed || (keepsOne && entry.id === DEFAULT_METHOD);
     try {
-      runs.push({
-        ...entry,
-        ...(await crossValidate(request, experiment.plan, span, { keepModel: experiment.plan.fixed })),
-      });
+      runs.push({ ...entry, ...(await crossValidate(request, experiment.plan, span, { keepModel })) });
     } catch (error) {
       if (toFailure(error).code === 'internal') throw error;
       experiment.notices.push(`${entry.method.title} is not in the ranking. ${toFailure(error).message}`);
@@ -193,8 +197,9 @@ export default defineOperation({
     const { plan, targets, grouping } = experiment;
     if (plan.splits.length === 0)
       throw new LodecastError('bad-settings', 'A comparison needs held-out rows. Choose a validation other than none.');
-    const share = settings.keepBestAs ? 0.85 : 1;
-    const runs = await runMethods(settings.methods, experiment, context.within(0, share));
+    const keepsOne = settings.keepBestAs !== undefined;
+    const share = !keepsOne ? 1 : settings.methods.includes(DEFAULT_METHOD) ? 0.97 : 0.85;
+    const runs = await runMethods(settings.methods, keepsOne, experiment, context.within(0, share));
     const ranking: Ranking = {
       scheme: plan.description,
       noun: groupNoun(grouping),
