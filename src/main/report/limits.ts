@@ -45,7 +45,8 @@ export function cautionsOn(item: Item, findings: Finding[]): string[] {
     ...own.filter(({ tone }) => tone === 'warning' || tone === 'error').map(({ text }) => text),
     ...item.notices.filter((notice) => !notices.some(({ text }) => text === notice)),
   ];
-  return [...new Set(cautions)].map((text) => `${item.name}: ${text}`);
+  const opening = `${item.name}: `;
+  return [...new Set(cautions)].map((text) => (text.startsWith(opening) ? text : opening + text));
 }
 
 export function limitsChapter(scope: Scope, findings: Finding[]): Chapter {

@@ -1,4 +1,5 @@
 import type { Content, ContentText } from 'pdfmake/interfaces';
+import type { Chart } from '@shared/chart';
 import { LIGHT_THEME } from '@shared/charts/colours';
 import { countOf } from '@shared/number-format';
 import type { ChartPanel, FactsPanel, GalleryPanel, TablePanel } from '@shared/panels';
@@ -129,7 +130,17 @@ function isHalfWidth(block: Block | undefined): block is ChartPanel & { wide?: f
   return block?.type === 'chart' && !block.wide;
 }
 
+/** What a drawing at equal scale needs, with its axes, legend and colour ramp. Infinite where its extent is not stated. */
+function sectionHeight({ x, y, equalScale }: Chart, width: number): number {
+  const aspect = equalScale ? ((y.max ?? NaN) - (y.min ?? NaN)) / ((x.max ?? NaN) - (x.min ?? NaN)) : NaN;
+  return aspect > 0 ? Math.max(140, aspect * (width - 90) + 50) : Infinity;
+}
+
 function heightOf({ chart, tall }: ChartPanel, width: number): number {
-  const usual = tall ? 265 : chart.equalScale ? Math.min(250, 0.88 * width) : 165;
+  const usual = tall
+    ? Math.min(265, sectionHeight(chart, width))
+    : chart.equalScale
+      ? Math.min(250, 0.88 * width)
+      : 165;
   return Math.min(440, Math.max(usual, 45 + 10 * (chart.y.categories?.length ?? 0)));
 }

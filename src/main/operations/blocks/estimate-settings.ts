@@ -19,6 +19,7 @@ export const estimateSettings = z.object({
     title: 'Domain solids',
     help: 'Estimate inside these only, each from its own samples. The first has any overlap.',
     items: ['surface'],
+    empty: 'none',
   }),
   domain: field(z.string().optional(), {
     title: 'Domain category',

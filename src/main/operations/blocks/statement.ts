@@ -204,7 +204,13 @@ function basisOf(
   { item, blocks, column, checked }: Subject,
   density: string,
   unit: string,
+  project: ProjectReader,
 ): Statement['basis'] {
+  const unsampled = project.ancestors(item).find(({ kind }) => kind === 'composites')?.summary.unsampled;
+  // Blocks that are out of date may have been made under another rule.
+  const rule = item.outOfDate
+    ? ''
+    : `. It was ${typeof unsampled === 'number' ? `counted at ${unsampled}` : 'left out'}`;
   const rules = settings.classes ?? classesField.safeParse(item.settings.classes).data;
   const entries: [string, string | undefined | false][] = [
     ['Blocks', describeSize(blocks.grid.size, unit)],
@@ -223,7 +229,7 @@ function basisOf(
     ],
     [
       'Unassayed core',
-      checked.unassayed && checked.unassayed.share >= 0.005 && describeUnassayed(column, checked.unassayed),
+      checked.unassayed && checked.unassayed.share >= 0.005 && describeUnassayed(column, checked.unassayed) + rule,
     ],
   ];
   return entries.flatMap(([label, value]) => (value ? { label, value } : []));
@@ -304,6 +310,6 @@ export async function makeStatement(
     gradeUnit,
     metalUnit,
     rows,
-    basis: basisOf(settings, subject, density.text, lengthUnit),
+    basis: basisOf(settings, subject, density.text, lengthUnit, project),
   };
 }

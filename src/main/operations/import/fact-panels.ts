@@ -64,7 +64,7 @@ function densityPanels(core: Table): Panel[] {
   if (Math.abs(ofOre / mean - 1) > DENSITY_CONTRAST) {
     const warning =
       `Weighted by ${grade?.name} they average ${formatNumber(ofOre, 2)}, so one density misstates the ore's tonnes. ` +
-      'Give the block model a density by domain, or a model of density.';
+      'Give each block its own: see Measured density, on the form that estimates blocks.';
     return [{ type: 'notice', tone: 'warning', text: `${text} ${warning}` }];
   }
   const density = Number(mean.toFixed(2));
@@ -72,7 +72,7 @@ function densityPanels(core: Table): Panel[] {
     {
       type: 'notice',
       tone: 'info',
-      text,
+      text: `${text} The form that estimates blocks can also give each its own.`,
       actions: [{ label: `Use ${density}`, operation: 'set', settings: { density } }],
     },
   ];

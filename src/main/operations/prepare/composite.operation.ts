@@ -5,11 +5,12 @@ import { RESIDUAL_RULES } from '@engine/drillholes/cutting';
 import { overlay } from '@engine/drillholes/overlay';
 import { quantilesOf } from '@engine/statistics/summary';
 import { lengthsOf } from '@engine/statistics/table-weights';
+import { rowsWhere } from '@shared/arrays';
 import { LodecastError } from '@shared/errors';
 import { field } from '@shared/forms';
 import { tablePart } from '@shared/items';
 import { countOf, formatNumber } from '@shared/number-format';
-import { categoryColumns, holeColumn, numbersByRole, type Table } from '@shared/table';
+import { categoryColumns, holeColumn, numbersByRole, takeRows, type Table } from '@shared/table';
 import type { ProjectReader } from '../../project/reader';
 import { balancePanel, lengthHistogram } from '../../views/study/preparation-panels';
 import { readSubject } from '../../views/study/subject';
@@ -75,6 +76,15 @@ async function readAssayed(project: ProjectReader): Promise<Drilling> {
   throw new LodecastError('not-found', 'The project has collars but no assays. Import the assay file.');
 }
 
+/** One row can stand for all the unassayed core of a hole, and is no sample. */
+function assayedRows(table: Table): Table {
+  const grades = table.columns.flatMap((column) =>
+    column.kind === 'number' && column.role === 'grade' ? [column.values] : [],
+  );
+  const rows = rowsWhere(table.rowCount, (row) => grades.some((values) => !Number.isNaN(values[row])));
+  return rows.length > 0 ? takeRows(table, rows) : table;
+}
+
 /** Past this many composites fitting takes minutes, and longer ones lose little at the size of a block. */
 const PLENTY = { composites: 20_000, samplesInEach: 4 };
 
@@ -118,7 +128,7 @@ export default defineOperation<Values>({
       preview: [
         ...(isUndecided ? unassayedQuestion(overlay(intervals, traces, Infinity)) : []),
         ...domainPanels(await readSubject(project, project.item(intervals[0].name)), by),
-        lengthHistogram('Sample lengths', intervals[0].table, project.facts.lengthUnit, length),
+        lengthHistogram('Sample lengths', assayedRows(intervals[0].table), project.facts.lengthUnit, length),
       ],
     };
   },

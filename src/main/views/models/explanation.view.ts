@@ -89,7 +89,8 @@ function breakdown(importance: Importance[], table: Table, row: number, base: nu
     return typeof cell === 'string' ? cell : formatNumber(cell);
   };
   const [hole, from] = [holeColumn(table), numbersByRole(table, 'from')];
-  const estimate = importance.reduce((sum, { contributions }) => sum + contributions[row], base);
+  const total = importance.reduce((sum, { contributions }) => sum + contributions[row], base);
+  const estimate = Math.abs(total) < 1e-9 * Math.abs(base) ? 0 : total;
   const shown = importance.slice(0, MOST_INPUTS);
   return {
     type: 'chart',

@@ -16,8 +16,12 @@ export interface Profile {
 /** More samples than this, side by side, cannot be told apart. */
 const MOST_IN_A_ROW = 150;
 
-/** The held-out rows of one hole, by default the longest; or all of them, where there are few or no holes. */
-function chooseRows(table: Table, { lines }: Profile, parameters: Parameters): { rows: Int32Array; hole?: string } {
+/** The held-out rows of one hole, by default the one with the most samples that are not zero; or all of them, where there are few or no holes. */
+function chooseRows(
+  table: Table,
+  { lines, measured }: Profile,
+  parameters: Parameters,
+): { rows: Int32Array; hole?: string } {
   const scored = rowsWhere(table.rowCount, (row) => !Number.isNaN(lines[0].values[row]));
   const holes = holeColumn(table);
   const counts = new Map<number, number>();
@@ -29,8 +33,12 @@ function chooseRows(table: Table, { lines }: Profile, parameters: Parameters): {
     label: holes.levels[code],
     help: countOf(count, 'sample'),
   }));
-  const [longest] = [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best));
-  const hole = parameters.choice('hole', 'Profile down', choices, holes.levels[longest]);
+  const graded = Map.groupBy(
+    scored.filter((row) => holes.codes[row] >= 0 && measured.values[row] !== 0),
+    (row) => holes.codes[row],
+  );
+  const [fullest] = [...graded].reduce((best, entry) => (entry[1].length > best[1].length ? entry : best), [-1, []]);
+  const hole = parameters.choice('hole', 'Profile down', choices, holes.levels[fullest]);
   return { hole, rows: scored.filter((row) => holes.levels[holes.codes[row]] === hole) };
 }
 

@@ -80,7 +80,7 @@ function samplesNear(
       y,
       values: colouring.scale && gather(colouring.values, rows),
       colour: 'muted',
-      size: rows.length > 400 ? 5 : 7,
+      size: rows.length > 1000 ? 3.5 : rows.length > 400 ? 5 : 7,
     },
     note: `Dots are ${thinning}the ${countOf(near.length, 'sample')}${within}.`,
   };

@@ -80,7 +80,7 @@ export function probabilityPlot(
   const { shown, note } = largest(domains, 8);
   const layers = shown.flatMap(([name, rows], colour): Layer[] => {
     const { values, shares } = distributionOf(gather(column.values, rows), weights && gather(weights, rows));
-    const ranks = thinRanks(values.length);
+    const ranks = thinRanks(values.length).filter((rank) => !log || values[rank] > 0);
     const cap = marks.find((mark) => mark.name === name)?.cap;
     const [x, y] = [gather(values, ranks), gather(shares, ranks)];
     const points: Layer = { type: 'points', name: domains.length > 1 ? name : undefined, colour, x, y, size: 3.5 };
@@ -89,7 +89,7 @@ export function probabilityPlot(
   return {
     type: 'chart',
     title: log ? 'Log-probability plot' : 'Probability plot',
-    note: `${note}A ${log ? 'lognormal' : 'normal'} population lies on a straight line; a break at the top suggests a top-cut.`,
+    note: `${note}${log ? noteOnZeros(column.values) : ''}A ${log ? 'lognormal' : 'normal'} population lies on a straight line; a break at the top suggests a top-cut.`,
     chart: {
       x: { ...axisOf(column), scale: log ? 'log' : undefined },
       y: { title: 'Share below', scale: 'probability' },
