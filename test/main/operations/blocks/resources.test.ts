@@ -174,6 +174,7 @@ describe('no tonnes on a guess', () => {
     await expect(resources(project)).rejects.toThrow(/lodecast rerun/);
     await project.run('rerun');
     expect(await resources(project)).toEqual([[1_000_000, 1.5, 15_000]]);
+    expect((await project.read('resources', statementPart)).basis.at(-1)?.value).toMatch(/It was counted at 0$/);
   });
 
   it('does not ask about core outside the estimated volume', async () => {
