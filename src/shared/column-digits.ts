@@ -1,3 +1,5 @@
+import { formatNumber } from './number-format';
+
 const magnitudeOf = (value: number): number => Math.floor(Math.log10(value));
 
 /**
@@ -20,4 +22,15 @@ export function sharedDecimals(cells: unknown[], digits = 4): number | undefined
   // Figures that were rounded, such as 0.911 and 1.14, must not be padded to a precision that they lack.
   const figures = largest + decimals;
   return decimals > 0 && figures > 0 && exactAt((size) => size.toPrecision(figures)) ? undefined : decimals;
+}
+
+/** How a column's numbers are written: to its significant figures, to its decimals, or else so that they line up. */
+export function columnFormat(
+  { decimals, figures }: { decimals?: number; figures?: number },
+  cells: unknown[],
+): (value: number | null | undefined) => string {
+  if (figures)
+    return (value) => formatNumber(value, value ? Math.max(0, figures - 1 - magnitudeOf(Math.abs(value))) : 0);
+  const places = decimals ?? sharedDecimals(cells);
+  return (value) => formatNumber(value, places);
 }

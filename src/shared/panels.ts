@@ -33,7 +33,7 @@ export interface ChartPanel extends Titled {
 export interface TablePanel extends Titled {
   type: 'table';
   /** `decimals` fixes the digits after the point; numbers otherwise get four significant figures. */
-  columns: { title: string; unit?: string; decimals?: number }[];
+  columns: { title: string; unit?: string; decimals?: number; figures?: number }[];
   rows: Cell[][];
   /** Buttons for each row. */
   actions?: Action[][];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sharedDecimals } from '@shared/column-digits';
+import { columnFormat, sharedDecimals } from '@shared/column-digits';
 
 test.each([
   [[0.47, 0.32381, 1.15312], 3],
@@ -11,3 +11,8 @@ test.each([
   [[0.911, 1.14], undefined],
   [[0, NaN], undefined],
 ])('%j share %j decimals', (cells, decimals) => expect(sharedDecimals(cells)).toBe(decimals));
+
+test('grades rounded to three figures show all three', () => {
+  const grades = [0.0992, 0.3, 0.48, 12, 1230, null];
+  expect(grades.map(columnFormat({ figures: 3 }, grades))).toEqual(['0.0992', '0.300', '0.480', '12.0', '1,230', '–']);
+});

@@ -1,5 +1,5 @@
 import type { Content, ContentTable, TableCell } from 'pdfmake/interfaces';
-import { sharedDecimals } from '@shared/column-digits';
+import { columnFormat } from '@shared/column-digits';
 import { formatNumber, withUnit } from '@shared/number-format';
 import type { Cell, FactsPanel, TablePanel } from '@shared/panels';
 import { CELL_PADDING, INK, RULED, TABLE_SIZE, TONES } from './style';
@@ -11,8 +11,8 @@ const WRAPS_AFTER = 14;
 /** In a table of more columns than this, units stand under the titles. */
 const UNITS_BENEATH_AFTER = 6;
 
-const cellText = (cell: Cell | undefined, decimals?: number): string =>
-  typeof cell === 'string' ? cell : formatNumber(cell, decimals);
+const cellText = (cell: Cell, format: (value: number | null) => string = formatNumber): string =>
+  typeof cell === 'string' ? cell : format(cell);
 
 interface LaidColumn {
   title: string;
@@ -25,8 +25,9 @@ interface LaidColumn {
 function layColumn({ columns, rows }: TablePanel, index: number): LaidColumn {
   const { title: name, unit } = columns[index];
   const title = unit && columns.length > UNITS_BENEATH_AFTER ? `${name}\n(${unit})` : withUnit(name, unit);
-  const decimals = columns[index].decimals ?? sharedDecimals(rows.map((row) => row[index]));
-  const texts = rows.map((row) => cellText(row[index], decimals));
+  const cells = rows.map((row) => row[index]);
+  const format = columnFormat(columns[index], cells);
+  const texts = cells.map((cell) => cellText(cell, format));
   const numeric =
     rows.some((row) => typeof row[index] === 'number') || texts.every((text) => /^[-+−–\d.,%\s]*$/.test(text));
   const longest = (pieces: string[]): number => pieces.reduce((most, piece) => Math.max(most, piece.length), 1);

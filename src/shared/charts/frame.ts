@@ -88,7 +88,7 @@ function rulerOf(axis: Axis, extent: Extent, plot: Box, upright: boolean, theme:
       Math.max(2, Math.min(axis.categories || axis.scale ? Infinity : 9, length / pixels)),
       Number(extent.whole),
     );
-  let ticks = ticksEvery(theme.fontSize * (axis.categories ? (upright ? 1.1 : 1.6) : upright ? 4 : 6));
+  let ticks = ticksEvery(theme.fontSize * (axis.categories ? (upright ? 1.1 : 1.35) : upright ? 4 : 6));
   // Northings run along their axis, as on a map, which leaves the room to the map.
   const turned = upright && !axis.categories && !axis.scale && ticks.some(({ label }) => /^[-\d,]{7}/.test(label));
   const crowd = (tried: Tick[]): boolean =>

@@ -32,6 +32,7 @@ function axisOptions(ruler: Ruler, theme: ChartTheme, gridLines: boolean): AxisO
       showMaxLabel: true,
       color: theme.quietText,
       fontSize: theme.fontSize,
+      lineHeight: theme.fontSize + 1,
       rotate: ruler.slant,
       ...(ruler.slant === 90 && { align: 'center', verticalAlign: 'bottom' }),
       formatter: (position: number) => shortened(labelAt(position)),

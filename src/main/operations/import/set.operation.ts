@@ -117,7 +117,7 @@ export default defineOperation({
     const fields = grades.map(({ name, role, unit }, index): FormField => ({
       keys: ['gradeUnit', name],
       title: `Unit of ${name}`,
-      help: '',
+      help: index === 0 ? 'As the laboratory reported it. The numbers are not converted.' : '',
       empty: unit ? `${unit}, as the file says` : 'not confirmed',
       control: 'text',
       choices: gradeUnitSchema.options.map((option) => ({ value: option, label: option })),

@@ -22,7 +22,7 @@ function curveTable({ column }: Subject, { cutoffs, amount, grade, metal }: Curv
     columns: [
       { title: 'Cut-off', unit: column.unit },
       { title: amountAxis.title, unit: amountAxis.unit },
-      { title: 'Grade', unit: column.unit },
+      { title: 'Grade', unit: column.unit, figures: 3 },
       ...(metal ? [{ title: 'Metal', unit: metal.unit }] : []),
     ],
     rows: steps.map((step) => [

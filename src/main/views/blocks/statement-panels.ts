@@ -18,7 +18,7 @@ function resourceTable(statement: Statement, title: string, rows: ResourceRow[])
       { title: 'Cut-off', unit: gradeUnit },
       ...keys.map((key) => ({ title: key === 'domain' ? 'Domain' : 'Class' })),
       { title: 'Tonnes', unit: 't' },
-      { title: 'Grade', unit: gradeUnit },
+      { title: 'Grade', unit: gradeUnit, figures: 3 },
       { title: 'Metal', unit: metalUnit },
     ],
     rows: rows.map((row) => [

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { sharedDecimals } from '@shared/column-digits';
+import { columnFormat } from '@shared/column-digits';
 import { formatNumber, withUnit } from '@shared/number-format';
 import type { Cell, TablePanel } from '@shared/panels';
 import ActionButtons from './ActionButtons.vue';
@@ -14,8 +14,13 @@ const sorting = ref<{ column: number; sign: 1 | -1 }>();
 const numeric = computed(() =>
   panel.columns.map((_, column) => panel.rows.some((row) => typeof row[column] === 'number')),
 );
-const decimals = computed(() =>
-  panel.columns.map((heading, column) => heading.decimals ?? sharedDecimals(panel.rows.map((row) => row[column]))),
+const formats = computed(() =>
+  panel.columns.map((heading, column) =>
+    columnFormat(
+      heading,
+      panel.rows.map((row) => row[column]),
+    ),
+  ),
 );
 const isMissing = (cell: Cell): boolean => cell === null || Number.isNaN(cell);
 
@@ -58,7 +63,7 @@ function sortBy(column: number): void {
             :key="column"
             :class="{ number: numeric[column], brief: String(cell).length < (column === 0 ? 24 : 15) }"
           >
-            {{ typeof cell === 'string' ? cell : formatNumber(cell, decimals[column]) }}
+            {{ typeof cell === 'string' ? cell : formats[column](cell) }}
           </td>
           <td v-if="panel.actions">
             <div class="row actions"><ActionButtons :actions="panel.actions[row] ?? []" /></div>
