@@ -32,7 +32,7 @@ export interface ChartPanel extends Titled {
 
 export interface TablePanel extends Titled {
   type: 'table';
-  /** `decimals` fixes the digits after the point; numbers otherwise get four significant figures. */
+  /** `decimals` fixes the digits after the point, and `figures` the significant ones; there are otherwise four. */
   columns: { title: string; unit?: string; decimals?: number; figures?: number }[];
   rows: Cell[][];
   /** Buttons for each row. */
