@@ -17,7 +17,8 @@ import {
 import type { Cost, Deposit, SizeRow, SizeStep } from './size-support';
 
 const through = 'command line';
-const BLOCK_LIMIT = { seconds: 60, bytes: 2e9 };
+export const BLOCK_LIMIT = { seconds: 60, bytes: 2e9 };
+export const MILLION_ASSAYS = synthetic('a synthetic deposit of 1M assays', 1e6);
 
 const preparing =
   (deposit: Deposit, seconds: number): SizeStep =>
@@ -28,7 +29,7 @@ const preparing =
   };
 
 /** Copper Creek's 15,385 composites, with the volume that an estimate fills by default. */
-const composites = once(async () => {
+export const composites = once(async () => {
   const project = newProject();
   await command('import', project, dataPath('benchmark/copper-creek.csv'), '--as', 'data', '--unit', 'm');
   await fitOnce(project, 'grade', 'nearest');
@@ -45,6 +46,10 @@ const composites = once(async () => {
   return { project, volume: value.grid.size.reduce((product, side) => product * side, value.blocks) };
 });
 
+/** The size of which this many cubes fill a volume. */
+export const sizeFor = (volume: number, count: number): string =>
+  new Array<string>(3).fill(Math.cbrt(volume / count).toPrecision(3)).join();
+
 /** Fills that volume with about `count` cubes, at the default search and discretisation. */
 async function fillWithBlocks(
   model: string,
@@ -53,14 +58,13 @@ async function fillWithBlocks(
   scale: number,
 ): Promise<Cost & { text: string }> {
   const { project, volume } = await composites(scale);
-  const side = Math.cbrt(volume / count).toPrecision(3);
   const cost = await command<{ blocks: number }>(
     'estimate',
     project,
     '--model',
     model,
     '--size',
-    `${side},${side},${side}`,
+    sizeFor(volume, count),
     '--as',
     name,
   );
@@ -94,7 +98,7 @@ async function backends(scale: number): Promise<SizeRow[]> {
 
 export const jobSteps: Record<string, SizeStep> = {
   prepare: preparing(COPPER_CREEK, 3),
-  'prepare-million': preparing(synthetic('a synthetic deposit', 1e6), 45),
+  'prepare-million': preparing(MILLION_ASSAYS, 45),
   'auto-fit': async (scale) => [
     { work: '`auto` on Copper Creek, one fit', through, ...(await autoFit(scale)), limit: { seconds: 30 } },
   ],

@@ -1,19 +1,7 @@
 // The whole job on deposits of four sizes, step by step, through the command line.
-import { copyFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  bytesText,
-  captionOf,
-  command,
-  COPPER_CREEK,
-  fitOnce,
-  newProject,
-  once,
-  prepare,
-  synthetic,
-  WOLF_PASS,
-} from './size-support';
-import type { Cost, Deposit, SizeRow } from './size-support';
+import { bytesText, captionOf, command, COPPER_CREEK, once, prepare, synthetic, WOLF_PASS } from './size-support';
+import type { Cost, Deposit } from './size-support';
 import { markdownTable, secondsText } from './speed-support';
 
 export interface Walk {
@@ -36,6 +24,7 @@ async function walk(deposit: Deposit, scale: number): Promise<Walk> {
   const commands = {
     Variogram: ['variogram', ...data, '--as', 'variogram'],
     'Train kriging, 5 folds': ['train', ...data, '--method', 'kriging', '--as', 'model'],
+    'Fit `auto`': ['train', ...data, '--validate', 'none', '--as', 'auto'],
     'Compare 3 methods, 5 folds': ['compare', ...data, '--methods', 'nearest,idw,linear', '--as', 'comparison'],
     'SHAP, 200 rows': ['explain', '--model', 'model', '--as', 'explanation'],
     'Estimate blocks': ['estimate', '--model', 'model', ...size, '--as', 'blocks'],
@@ -62,7 +51,7 @@ async function walk(deposit: Deposit, scale: number): Promise<Walk> {
   return { title: deposit.title, project, counts: captions.map((caption) => /[\d,]+/.exec(caption)![0]), steps };
 }
 
-const DEPOSITS = {
+export const DEPOSITS = {
   small: WOLF_PASS,
   'copper-creek': COPPER_CREEK,
   synthetic: synthetic('Synthetic', COPPER_CREEK_ASSAYS),
@@ -95,21 +84,4 @@ export function walkTable(done: Walk[]): string {
     growth(step),
   ]);
   return markdownTable(['Step', ...done.map(({ title }) => title), 'Growth: time, memory'], [...counts, ...rows]);
-}
-
-/** The methods whose cost grows faster than the data, at their defaults. */
-export async function steepMethods(scale: number): Promise<SizeRow[]> {
-  const [{ project: walked, counts }] = await walks.tenfold(scale);
-  const project = newProject();
-  copyFileSync(walked, project);
-  const rows: SizeRow[] = [];
-  for (const method of ['svr', 'grnn', 'anfis']) {
-    const cost = await fitOnce(project, DEPOSITS.tenfold.target, method);
-    rows.push({
-      work: `\`${method}\`: tune and fit ${counts[1]} synthetic composites`,
-      through: 'command line',
-      ...cost,
-    });
-  }
-  return rows;
 }

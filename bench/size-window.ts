@@ -1,98 +1,90 @@
-// The window, driven as a user would, on a virtual display with software graphics.
-import { spawn } from 'node:child_process';
-import { once as next } from 'node:events';
-import { statSync } from 'node:fs';
+// Start-up, large jobs, large projects and every view, through the window.
+import { copyFileSync, statSync } from 'node:fs';
 import { ProjectFile, type Chunk } from '@main/project/project-file';
-import { testTools, ensureDebianPackages } from '../scripts/setup/debian.mjs';
-import { launchApp, type Driver } from '../test/e2e/driver';
-import { krigedBlocks } from './size-jobs';
+import type { Driver } from '../test/e2e/driver';
+import { BLOCK_LIMIT, composites, krigedBlocks, MILLION_ASSAYS, sizeFor } from './size-jobs';
 import { walks } from './size-product';
-import { bytesText, COPPER_CREEK, costOf, type Cost, type SizeRow, type SizeStep } from './size-support';
+import {
+  bytesText,
+  COPPER_CREEK,
+  newProject,
+  together,
+  type Deposit,
+  type SizeRow,
+  type SizeStep,
+} from './size-support';
+import { costIn, inWindow, open, watchStalls } from './window-support';
 
 const through = 'window';
+const STALL_LIMIT = { seconds: 0.1 };
 
-async function ensureDisplay(): Promise<void> {
-  if (process.platform !== 'linux' || process.env.DISPLAY) return;
-  ensureDebianPackages(testTools);
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  process.on('exit', () => server.kill());
-  process.env.DISPLAY = `:${String(await next(server.stdout, 'data')).trim()}`;
-}
+const launch: SizeStep = () =>
+  inWindow((_, seconds) =>
+    Promise.resolve([{ work: 'Launch to a usable window', through, seconds, limit: { seconds: 2 } }]),
+  );
 
-async function inWindow(work: (app: Driver, launchSeconds: number) => Promise<SizeRow[]>): Promise<SizeRow[]> {
-  await ensureDisplay();
-  const start = performance.now();
-  const app = await launchApp();
-  try {
-    await app.page.getByRole('button').first().waitFor();
-    return await work(app, (performance.now() - start) / 1000);
-  } finally {
-    await app.close();
-  }
-}
+const preparing =
+  (deposit: Deposit, seconds: number): SizeStep =>
+  async (scale) => {
+    const files = await deposit.files(scale);
+    return inWindow(async (app) => {
+      const longestStall = await watchStalls(app);
+      const importing = await costIn(app, () => app.drop(files).then(app.settle));
+      const stall = await longestStall();
+      await app.button('Confirm units…').click();
+      await app.choose('unit', /^m/);
+      await app.choose('unsampled', 'Left out');
+      await app.run();
+      await app.button('Composite and top-cut…').click();
+      await app.type('length', String(deposit.compositeLength));
+      const both = together([importing, await costIn(app, app.run)]);
+      const work = `Import, check, desurvey and composite ${deposit.title}, with results drawn`;
+      return [
+        { work, through, ...both, limit: { seconds } },
+        { work: 'Longest stall in that import', through, ...stall, limit: STALL_LIMIT },
+      ];
+    });
+  };
 
-const costIn = (app: Driver, work: () => Promise<unknown>): Promise<Cost> => costOf(app.electron.process().pid!, work);
-
-interface Ticking {
-  longestGap?: number;
-}
-
-/** Both of these run inside the app. The first starts a 10 ms timer, and the second reads and clears its longest gap. */
-function startTicking(): void {
-  const state = globalThis as Ticking;
-  let last = performance.now();
-  setInterval(() => {
-    state.longestGap = Math.max(state.longestGap ?? 0, performance.now() - last);
-    last = performance.now();
-  }, 10);
-}
-
-function takeLongestGap(): number {
-  const state = globalThis as Ticking;
-  const { longestGap = 0 } = state;
-  state.longestGap = 0;
-  return longestGap / 1000;
-}
-
-/** The longest time that the page or the main process did not answer, from now until the given function is called. */
-async function watchStalls(app: Driver): Promise<() => Promise<Cost>> {
-  await Promise.all([app.page.evaluate(startTicking), app.electron.evaluate(startTicking)]);
-  return async () => ({
-    seconds: Math.max(await app.page.evaluate(takeLongestGap), await app.electron.evaluate(takeLongestGap)),
-  });
-}
-
-async function open(app: Driver, project: string): Promise<void> {
-  await app.drag([project]);
-  await app.page.getByRole('treeitem').first().waitFor();
-}
-
-const launchAndImport: SizeStep = (scale) =>
-  inWindow(async (app, seconds) => {
-    const files = await COPPER_CREEK.files(scale);
-    const longestStall = await watchStalls(app);
-    const importing = await costIn(app, () => app.drop(files).then(app.settle));
-    const stall = await longestStall();
-    await app.button('Confirm units…').click();
-    await app.choose('unit', /^m/);
+/** The same fit and block models as on the command line, each from its button until its results are drawn. */
+async function largeJobs(scale: number): Promise<SizeRow[]> {
+  const { project: original, volume } = await composites(scale);
+  const project = newProject();
+  copyFileSync(original, project);
+  return inWindow(async (app) => {
+    const rows: SizeRow[] = [];
+    async function run(work: string, limit: SizeRow['limit']): Promise<void> {
+      const longestStall = await watchStalls(app);
+      rows.push({ work, through, ...(await costIn(app, app.run)), limit });
+      rows.push({ work: 'Longest stall in that job', through, ...(await longestStall()), limit: STALL_LIMIT });
+    }
+    await open(app, project);
+    await app.settle();
+    await fillTraining(app, 'Kriging', 'window kriging');
     await app.run();
-    await app.button('Composite and top-cut…').click();
-    await app.type('length', String(COPPER_CREEK.compositeLength));
-    const compositing = await costIn(app, app.run);
-    const both = { seconds: importing.seconds + compositing.seconds, bytes: compositing.bytes };
-    return [
-      { work: 'Launch to a usable window', through, seconds, limit: { seconds: 2 } },
-      {
-        work: 'Import, check, desurvey and composite Copper Creek, with results drawn',
-        through,
-        ...both,
-        limit: { seconds: 3 },
-      },
-      { work: 'Longest stall in that import, with its results drawn', through, ...stall, limit: { seconds: 0.1 } },
-    ];
+    await fillEstimate(app, 'window kriging', sizeFor(volume, 1e7 * scale));
+    await run('Kriging: those 10M blocks', { seconds: BLOCK_LIMIT.seconds });
+    await fillTraining(app, 'Auto', 'window auto');
+    await run('`auto` on Copper Creek, one fit', { seconds: 30 });
+    await fillEstimate(app, 'window auto', sizeFor(volume, 1e6 * scale));
+    await run('`auto`: those 1M blocks', { seconds: BLOCK_LIMIT.seconds });
+    return rows;
   });
+}
+
+async function fillTraining(app: Driver, method: string, name: string): Promise<void> {
+  await app.show('data');
+  await app.menu('Train a model…');
+  await app.choose('method', method);
+  await app.choose('validate', 'None');
+  await app.type('as', name);
+}
+
+async function fillEstimate(app: Driver, model: string, size: string): Promise<void> {
+  await app.show(model);
+  await app.menu('Estimate blocks…');
+  await app.type('size', size);
+}
 
 /** Stores copies of the block model until the file is this large. Estimating as many blocks again would take minutes. */
 async function padProject(path: string, byteCount: number): Promise<void> {
@@ -127,17 +119,14 @@ async function largeProject(scale: number): Promise<SizeRow[]> {
     await app.submit();
     const job = app.page.locator('.job');
     await job.locator('progress').waitFor();
-    const longestStall = await watchStalls(app);
     await app.page.waitForTimeout(4000);
-    const stall = await longestStall();
     const cancelling = await costIn(app, async () => {
       await job.getByRole('button', { name: 'Cancel' }).click();
       await job.waitFor({ state: 'detached' });
     });
     return [
       { work: `Open a project of ${bytesText(statSync(project).size)}`, through, ...opening, limit: { seconds: 2 } },
-      { work: 'Longest stall in 4 s of a block estimate', through, ...stall, limit: { seconds: 0.1 } },
-      { work: 'Cancel that estimate', through, ...cancelling, limit: { seconds: 1 } },
+      { work: 'Cancel a block estimate', through, ...cancelling, limit: { seconds: 1 } },
     ];
   });
 }
@@ -171,7 +160,10 @@ const views =
   };
 
 export const windowSteps: Record<string, SizeStep> = {
-  launch: launchAndImport,
+  launch,
+  'window-prepare': preparing(COPPER_CREEK, 3),
+  'window-prepare-million': preparing(MILLION_ASSAYS, 45),
+  'window-jobs': largeJobs,
   'large-project': largeProject,
   'views-small': views('small'),
   'views-copper-creek': views('copper-creek'),

@@ -3,8 +3,10 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { geometricMean } from './accuracy-support';
+import { approximations, approximationTable } from './approximations';
+import { guideSteps } from './size-guide';
 import { jobSteps } from './size-jobs';
-import { steepMethods, walks, walkTable } from './size-product';
+import { walks, walkTable } from './size-product';
 import { bytesText, type SizeRow } from './size-support';
 import { windowSteps } from './size-window';
 import { geostatsRaces } from './speed-geostats';
@@ -72,9 +74,11 @@ function sizeTable(rows: SizeRow[]): string {
 const sections: Record<string, Section> = {
   speed: section('Against the peers', { ...geostatsRaces, ...learnerRaces, ...networkRaces }, ratioTable),
   wasm: section('Without native TensorFlow', wasmRaces, ratioTable),
-  size: section('Large jobs', { ...jobSteps, steep: steepMethods }, sizeTable),
+  size: section('Large jobs', jobSteps, sizeTable),
   product: section('The whole job', walks, walkTable),
+  approximations: section('Large tables', approximations, approximationTable),
   window: section('The window', windowSteps, sizeTable),
+  guide: section('The guided path', guideSteps, sizeTable),
 };
 
 const known = Object.entries(sections).flatMap(([group, { names }]) => [group, ...names]);

@@ -1,27 +1,48 @@
+import { layOut } from '../numeric/wasm-arrays';
 import type { Random } from '../random';
 import type { Columns } from './columns';
 import { type Candidate, sameTarget, type Splitter } from './growing';
+import instantiate from './random-splitter.as.ts?wasm';
 
-/**
- * Extra trees (Geurts, Ernst and Wehenkel 2006): all rows, and one threshold drawn at random for each feature tried.
- * The loops turn comparisons into numbers, because a branch on a random threshold is mispredicted half the time.
- */
+interface Loops {
+  gather(values: number, order: number, count: number, gathered: number, result: number): void;
+  countLeft(gathered: number, targets: number, count: number, threshold: number, result: number): number;
+  partition(values: number, order: number, targets: number, count: number, threshold: number, spare: number): void;
+}
+
+let instance: ReturnType<typeof instantiate<Loops>> | undefined;
+/** The columns that now lie in the loops' memory. */
+let resident: Columns | undefined;
+
+/** Extra trees (Geurts, Ernst and Wehenkel 2006): all rows, and one threshold drawn at random for each feature tried. */
 export class RandomSplitter implements Splitter {
-  private readonly order: Int32Array;
-  private readonly spare: Int32Array;
+  private readonly loops = (instance ??= instantiate<Loops>());
+  private order: Int32Array = new Int32Array();
+  private range: Float32Array = new Float32Array();
+  private leftSum: Float64Array = new Float64Array();
+  private at = { values: 0, order: 0, targets: 0, spare: 0, range: 0, leftSum: 0 };
   private random!: Random;
 
   constructor(
     private readonly columns: Columns,
     private readonly leafRows: number,
-  ) {
-    this.order = new Int32Array(columns.rows);
-    this.spare = new Int32Array(columns.rows);
-  }
+  ) {}
 
   begin(random: Random): { rows: number; weight: number; sum: number } {
-    const { rows, target } = this.columns;
+    const { rows, values, target } = this.columns;
+    const arrays = layOut(this.loops.memory, {
+      values: [Float32Array, values.length],
+      order: [Int32Array, rows],
+      targets: [Float64Array, rows],
+      spare: [Float64Array, 2 * rows + 2],
+      range: [Float32Array, 2],
+      leftSum: [Float64Array, 1],
+    });
+    if (resident !== this.columns) arrays.values.set((resident = this.columns).values);
+    ({ order: this.order, range: this.range, leftSum: this.leftSum } = arrays);
+    for (const name of Object.keys(arrays) as (keyof typeof arrays)[]) this.at[name] = arrays[name].byteOffset;
     this.random = random;
+    arrays.targets.set(target);
     let sum = 0;
     for (let row = 0; row < rows; row++) {
       this.order[row] = row;
@@ -35,27 +56,15 @@ export class RandomSplitter implements Splitter {
   }
 
   consider(feature: number, start: number, end: number, weight: number, sum: number, best: Candidate): boolean {
-    const { order, leafRows } = this;
-    const { values, target } = this.columns;
-    const offset = feature * this.columns.rows;
-    let low = values[offset + order[start]];
-    let high = low;
-    for (let index = start + 1; index < end; index++) {
-      const value = values[offset + order[index]];
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
+    const { loops, at, leafRows } = this;
+    loops.gather(at.values + 4 * feature * this.columns.rows, at.order + 4 * start, end - start, at.spare, at.range);
+    const low = this.range[0];
+    const high = this.range[1];
     if (low === high) return false;
     let threshold = Math.fround(low + (high - low) * this.random.uniform());
     if (threshold >= high) threshold = low;
-    let leftRows = 0;
-    let leftSum = 0;
-    for (let index = start; index < end; index++) {
-      const row = order[index];
-      const goesLeft = +(values[offset + row] <= threshold);
-      leftRows += goesLeft;
-      leftSum += goesLeft * target[row];
-    }
+    const leftRows = loops.countLeft(at.spare, at.targets + 8 * start, end - start, threshold, at.leftSum);
+    const leftSum = this.leftSum[0];
     const rightRows = weight - leftRows;
     if (leftRows < leafRows || rightRows < leafRows) return true;
     const score = (leftSum * leftSum) / leftRows + ((sum - leftSum) * (sum - leftSum)) / rightRows;
@@ -70,18 +79,8 @@ export class RandomSplitter implements Splitter {
   }
 
   partition(start: number, end: number, { feature, threshold }: Candidate): void {
-    const { order, spare } = this;
-    const { values } = this.columns;
-    const offset = feature * this.columns.rows;
-    let left = start;
-    let right = 0;
-    for (let index = start; index < end; index++) {
-      const row = order[index];
-      const goesLeft = +(values[offset + row] <= threshold);
-      order[left] = spare[right] = row;
-      left += goesLeft;
-      right += 1 - goesLeft;
-    }
-    for (let index = 0; index < right; index++) order[left + index] = spare[index];
+    const { at } = this;
+    const values = at.values + 4 * feature * this.columns.rows;
+    this.loops.partition(values, at.order + 4 * start, at.targets + 8 * start, end - start, threshold, at.spare);
   }
 }

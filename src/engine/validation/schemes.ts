@@ -35,6 +35,8 @@ export const SCHEME_HELP = 'groups:K, blocks:K, random:K, loo, holdout:ID,…, c
 
 /** Each fold is a whole fit. */
 const MOST_FOLDS = 2000;
+/** Folds times rows. On a large table even a few hundred fits would take hours. */
+const MOST_ROWS_FITTED = 5e7;
 
 const refuse = (message: string): never => {
   throw new LodecastError('bad-settings', message);
@@ -50,9 +52,10 @@ function planOfFolds(labels: (string | undefined)[], describe: (count: number) =
   const { codes, levels } = folds;
   if (levels.length < 2)
     refuse('Validation needs at least two folds, and these data give one. Use more holes, or --validate none.');
-  if (levels.length > MOST_FOLDS) {
+  const mostFolds = Math.min(MOST_FOLDS, Math.max(20, Math.floor(MOST_ROWS_FITTED / codes.length)));
+  if (levels.length > mostFolds) {
     refuse(
-      `That is ${countOf(levels.length, 'fit')}; the limit is ${MOST_FOLDS}. Use groups:10 or random:10, which score almost alike.`,
+      `That is ${countOf(levels.length, 'fit')}; the limit for ${countOf(codes.length, 'row')} is ${mostFolds}. Use groups:10 or random:10, which score almost alike.`,
     );
   }
   const splits = levels.map((_, fold) => ({

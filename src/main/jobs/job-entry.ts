@@ -21,7 +21,7 @@ const channel: Channel = parentPort
       listen: (receive) => process.on('message', receive).on('disconnect', () => process.exit(1)),
     };
 
-// Electron allows about 120 WebAssembly memories in a process, and each worker holds up to eight.
+// Electron allows about 120 WebAssembly memories in a process, and each worker holds up to nine.
 const MOST_THREADS = 12;
 const wanted = Math.floor(Number(process.env.LODECAST_THREADS)) || availableParallelism();
 const threads = Math.max(1, Math.min(MOST_THREADS, wanted));

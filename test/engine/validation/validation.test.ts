@@ -9,7 +9,7 @@ import { planValidation } from '@engine/validation/schemes';
 import { programPath } from '@main/paths';
 import { rowsWhere } from '@shared/arrays';
 import { stackTables } from '@shared/stack-tables';
-import { requireNumbers, takeRows, textColumn, withColumns, type Table } from '@shared/table';
+import { requireNumbers, tableOf, takeRows, textColumn, withColumns, type Table } from '@shared/table';
 import { syntheticHoles } from '@test/support/synthetic-holes';
 
 const plan = (scheme: string, table: Table, seed = 1) => planValidation(scheme, table, groupRows(table, 'hole'), seed);
@@ -131,4 +131,11 @@ describe('the margin between two methods', () => {
     expect(margin.gain).toBeCloseTo(0.5, 12);
     expect(isBeyondNoise(margin)).toBe(true);
   });
+});
+
+it('refuses to leave out each hole of a large table in turn, and names the alternative', () => {
+  const holesOf = (count: number, rowsEach: number) =>
+    tableOf([textColumn('hole', Array.from({ length: count * rowsEach }, (_, row) => `H${Math.floor(row / rowsEach)}`))]);
+  expect(plan('loo', holesOf(500, 2)).splits).toHaveLength(500);
+  expect(() => plan('loo', holesOf(500, 300))).toThrow(/500 fits; the limit for 150,000 rows is 333.*groups:10/);
 });

@@ -38,7 +38,12 @@ function examplesOf({ inputs, targets, encoding }: TrainingSet, ownRules: OwnRul
   return { inputs: unitInputs(inputs, encoding.features), target: targets[0], weights };
 }
 
-export async function fitAnfis(data: TrainingSet, settings: AnfisSettings, context: Context): Promise<AnfisState> {
+export async function fitAnfis(
+  data: TrainingSet,
+  settings: AnfisSettings,
+  context: Context,
+  mostRowsForSets = MOST_ROWS_FOR_SETS,
+): Promise<AnfisState> {
   const { encoding, seed } = data;
   const { partition, shape, step } = settings;
   const smallest = {
@@ -76,7 +81,7 @@ export async function fitAnfis(data: TrainingSet, settings: AnfisSettings, conte
     epochs = curves.at(-1)!.chosen;
   }
 
-  const sample = takeExamples(train, someRows(rowsWhere(trainRows.length), MOST_ROWS_FOR_SETS, seed));
+  const sample = takeExamples(train, someRows(rowsWhere(trainRows.length), mostRowsForSets, seed));
   const start = startSystem(design, sample);
   const run = learn(start, sample, ridge, step);
   const watch = new EpochWatch(Infinity);
