@@ -106,7 +106,19 @@ async function variograms(scale: number): Promise<Approximation[]> {
 
 async function leaveOneOut(scale: number): Promise<Approximation[]> {
   const { project } = await composites(scale);
-  const options = ['--data', 'data', '--target', target, '--method', 'nearest', '--validate', 'loo', '--no-yardstick', '--as', 'each'];
+  const options = [
+    '--data',
+    'data',
+    '--target',
+    target,
+    '--method',
+    'nearest',
+    '--validate',
+    'loo',
+    '--no-yardstick',
+    '--as',
+    'each',
+  ];
   const [seconds, figure] = await timed(1, () =>
     command('train', project, ...options).then(
       () => 'ran',

@@ -1,28 +1,16 @@
 // The guided path through the window on each real deposit, from the dropped files to the PDF, with every default.
-import { spawn } from 'node:child_process';
-import { once as next } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureDebianPackages, testTools } from '../scripts/setup/debian.mjs';
-import { launchApp, type Driver } from '../test/e2e/driver';
+import type { Driver } from '../test/e2e/driver';
 import { dataPath } from './accuracy-support';
-import { costOf, together, type SizeRow, type SizeStep } from './size-support';
+import { together, type SizeRow, type SizeStep } from './size-support';
+import { costIn, inWindow } from './window-support';
 
 const through = 'window';
 const FIVE_MINUTES = { seconds: 300 };
 
 /** What the files do not say, and the user must: the label to choose for each field. */
 type Answers = Record<string, string | RegExp>;
-
-async function ensureDisplay(): Promise<void> {
-  if (process.platform !== 'linux' || process.env.DISPLAY) return;
-  ensureDebianPackages(testTools);
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  process.on('exit', () => server.kill());
-  process.env.DISPLAY = `:${String(await next(server.stdout, 'data')).trim()}`;
-}
 
 function stepsOf(app: Driver, files: string[], answers: Answers): Record<string, () => Promise<void>> {
   const begin = (invitation: string): Promise<void> => app.button(`${invitation}…`).first().click().then(app.drawn);
@@ -55,21 +43,17 @@ function stepsOf(app: Driver, files: string[], answers: Answers): Record<string,
 /** Real data have one size, so the scale is not used. */
 const guidedPath =
   (title: string, name: string, answers: Answers): SizeStep =>
-  async () => {
+  () => {
     const folder = dataPath(`drillholes/${name}`);
     const files = readdirSync(folder).flatMap((file) => (file.endsWith('.csv') ? join(folder, file) : []));
-    await ensureDisplay();
-    const app = await launchApp();
-    try {
+    return inWindow(async (app) => {
       const rows: SizeRow[] = [];
       for (const [step, work] of Object.entries(stepsOf(app, files, answers))) {
-        const { seconds, bytes } = await costOf(app.electron.process().pid!, work);
+        const { seconds, bytes } = await costIn(app, work);
         rows.push({ work: `${title}: ${step}`, through, seconds, bytes });
       }
       return [...rows, { work: `${title}: from files to report`, through, ...together(rows), limit: FIVE_MINUTES }];
-    } finally {
-      await app.close();
-    }
+    });
   };
 
 export const guideSteps: Record<string, SizeStep> = {

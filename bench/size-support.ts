@@ -75,7 +75,7 @@ export interface Deposit {
   files(scale: number): Promise<string[]>;
   target: string;
   compositeLength: number;
-  /** By default the product's own suggestion, which is coarser for a longer deposit. */
+  /** By default the product's own suggestion. */
   blockSize?: string;
 }
 

@@ -47,7 +47,14 @@ export function countLeft(gathered: usize, targets: usize, count: usize, thresho
 }
 
 /** Moves the rows that go left to the front, keeping their order. `spare` has 16 bytes for each row. */
-export function partition(values: usize, order: usize, targets: usize, count: usize, threshold: f32, spare: usize): void {
+export function partition(
+  values: usize,
+  order: usize,
+  targets: usize,
+  count: usize,
+  threshold: f32,
+  spare: usize,
+): void {
   let left: usize = 0;
   let right = spare;
   // No branch: one on a random threshold would be mispredicted half the time.

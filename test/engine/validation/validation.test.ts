@@ -135,7 +135,12 @@ describe('the margin between two methods', () => {
 
 it('refuses to leave out each hole of a large table in turn, and names the alternative', () => {
   const holesOf = (count: number, rowsEach: number) =>
-    tableOf([textColumn('hole', Array.from({ length: count * rowsEach }, (_, row) => `H${Math.floor(row / rowsEach)}`))]);
+    tableOf([
+      textColumn(
+        'hole',
+        Array.from({ length: count * rowsEach }, (_, row) => `H${Math.floor(row / rowsEach)}`),
+      ),
+    ]);
   expect(plan('loo', holesOf(500, 2)).splits).toHaveLength(500);
   expect(() => plan('loo', holesOf(500, 300))).toThrow(/500 fits; the limit for 150,000 rows is 333.*groups:10/);
 });
