@@ -14,6 +14,8 @@ let matrix: usize = 0;
 let covariances: usize = 0;
 
 const STRUCTURE_BYTES: usize = 96;
+/** The spherical model is 1 + h(0.5h² − 1.5). The others decay at a rate of 3, and are held at e⁻⁶⁰. */
+const SHAPE_TERMS = memory.data<f64>([1, 0.5, -1.5, -3, -60]);
 
 export function configure(
   strideBytes: usize,
@@ -63,11 +65,12 @@ function addCovariances(
     const square = plus(east, east, plus(north, north, f64x2.mul(up, up)));
     let correlation: v128;
     if (type == 0) {
-      const held = f64x2.pmin(square, f64x2.splat(1));
-      correlation = plus(f64x2.sqrt(held), plus(held, f64x2.splat(0.5), f64x2.splat(-1.5)), f64x2.splat(1));
+      const one = v128.load64_splat(SHAPE_TERMS);
+      const held = f64x2.pmin(square, one);
+      correlation = plus(f64x2.sqrt(held), plus(held, v128.load64_splat(SHAPE_TERMS, 8), v128.load64_splat(SHAPE_TERMS, 16)), one);
     } else {
-      const power = f64x2.mul(type == 1 ? f64x2.sqrt(square) : square, f64x2.splat(-3));
-      correlation = inline.always(exponential(f64x2.pmax(power, f64x2.splat(-60))));
+      const power = f64x2.mul(type == 1 ? f64x2.sqrt(square) : square, v128.load64_splat(SHAPE_TERMS, 24));
+      correlation = inline.always(exponential(f64x2.pmax(power, v128.load64_splat(SHAPE_TERMS, 32))));
     }
     v128.store(sums + at, plus(sill, correlation, v128.load(sums + at)));
   }

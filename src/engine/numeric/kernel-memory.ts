@@ -2,6 +2,9 @@
 // thread makes one instance of a kernel, and all that use it take turns.
 const PAGE_BYTES = 65_536;
 
+/** Clear of the tables that a kernel keeps at the start of its memory. */
+export const FIRST_ADDRESS = 1024;
+
 interface KernelMemory {
   readonly buffer: ArrayBuffer;
   grow(pages: number): number;

@@ -1,4 +1,4 @@
-import { reserve, roundUp } from './kernel-memory';
+import { FIRST_ADDRESS, reserve, roundUp } from './kernel-memory';
 
 const SIMD_BYTES = 16;
 
@@ -20,7 +20,7 @@ export function layOut<const Plan extends Record<string, readonly [ArrayType, nu
   memory: Parameters<typeof reserve>[0],
   plan: Plan,
 ): ArraysOf<Plan> {
-  let end = 0;
+  let end = FIRST_ADDRESS;
   const places = Object.entries(plan).map(([name, [type, length]]) => {
     const start = end;
     end += roundUp(length * type.BYTES_PER_ELEMENT, SIMD_BYTES);

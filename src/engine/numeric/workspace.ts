@@ -1,7 +1,5 @@
-import { reserve, roundUp } from './kernel-memory';
+import { FIRST_ADDRESS, reserve, roundUp } from './kernel-memory';
 
-/** Clear of what the compiler keeps at the start of a memory. */
-const FIRST_ADDRESS = 1024;
 /** Each room begins with this much for its user's own header. */
 const HEADER_BYTES = 128;
 

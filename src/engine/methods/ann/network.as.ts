@@ -6,11 +6,17 @@ import * as products from '../../numeric/products.as';
 const TANH = 1;
 const LOGISTIC = 2;
 
-/** 1 − 2/(e²ˣ + 1), or the logistic 1 − 1/(eˣ + 1). The error is about 1e-7. */
-function squash(x: v128, steepness: v128, height: v128): v128 {
+/** Replaces each x by 1 − h/(eʰˣ + 1): tanh for a `height` h of 2, and the logistic for 1. The error is about 1e-7. */
+function squash(from: usize, to: usize, height: f32): void {
   const one = f32x4.splat(1);
-  const held = f32x4.pmin(f32x4.pmax(f32x4.mul(x, steepness), f32x4.splat(-60)), f32x4.splat(60));
-  return f32x4.sub(one, f32x4.div(height, f32x4.add(inline.always(powerOfTwo(held)), one)));
+  const heights = f32x4.splat(height);
+  const steepness = f32x4.splat(height * <f32>Math.LOG2E);
+  const greatest = f32x4.splat(height * 30);
+  const least = f32x4.neg(greatest);
+  for (let at = from; at < to; at += 16) {
+    const held = f32x4.pmin(f32x4.pmax(f32x4.mul(v128.load(at), steepness), least), greatest);
+    v128.store(at, f32x4.sub(one, f32x4.div(heights, f32x4.add(inline.always(powerOfTwo(held)), one))));
+  }
 }
 
 /** Writes the columns of `units` units: each one's activation of its weighted sum of `count` columns. */
@@ -43,10 +49,7 @@ export function layer(
       v128.store(result, sum3, 48);
     }
   }
-  if (activation != TANH && activation != LOGISTIC) return;
-  const height = f32x4.splat(activation == TANH ? 2 : 1);
-  const steepness = f32x4.mul(height, f32x4.splat(<f32>Math.LOG2E));
-  for (let at = first; at < result; at += 16) v128.store(at, inline.always(squash(v128.load(at), steepness, height)));
+  if (activation == TANH || activation == LOGISTIC) squash(first, result, activation == TANH ? 2 : 1);
 }
 
 /** The chain rule through `units` units: `incoming` × the activation's slope where each gave `activated`. */

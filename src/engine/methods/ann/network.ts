@@ -1,4 +1,4 @@
-import { reserve, roundUp } from '../../numeric/kernel-memory';
+import { FIRST_ADDRESS, reserve, roundUp } from '../../numeric/kernel-memory';
 import type { Inputs } from '../method';
 import instantiate from './network.as.ts?wasm';
 import { hiddenFan, outputFan, outputStart, weightCount, type Activation, type Shape } from './shape';
@@ -52,7 +52,7 @@ export function blocksOf(
 /** One pass of a network over some rows, a block at a time. It is void once another is made on this thread. */
 export class Pass {
   readonly kernel = (instance ??= instantiate<Steps>());
-  /** Addresses, in bytes. The weights lie at 0, and `spare` is the caller's own room. */
+  /** Addresses, in bytes. The weights come first, and `spare` is the caller's own room. */
   readonly at: Record<'inputs' | 'hidden' | 'outputs' | 'outer' | 'inner' | 'feeding' | 'spare', number>;
   readonly floats: Float32Array;
   /** The bytes in a column of the present block. */
@@ -64,7 +64,7 @@ export class Pass {
     weights: Float64Array,
     spareBytes = 0,
   ) {
-    let end = roundUp(4 * weightCount(shape), 64);
+    let end = FIRST_ADDRESS + roundUp(4 * weightCount(shape), 64);
     const columns = (count: number): number => (end += 4 * blocks.blockRows * count) - 4 * blocks.blockRows * count;
     this.at = {
       inputs: columns(blocks.columnCount),
@@ -76,7 +76,7 @@ export class Pass {
       spare: end,
     };
     this.floats = new Float32Array(reserve(this.kernel.memory, end + spareBytes));
-    this.floats.set(weights);
+    this.floats.set(weights, FIRST_ADDRESS / 4);
   }
 
   /** Runs the network on each block in turn, and gives its first row. */
@@ -86,9 +86,9 @@ export class Pass {
     for (let first = 0; first < rowCount; first += blockRows) {
       const size = (this.size = 4 * roundUp(Math.min(blockRows, rowCount - first), ROW_MULTIPLE));
       floats.set(values.subarray(first * columnCount, (first + blockRows) * columnCount), at.inputs / 4);
-      kernel.layer(at.hidden, shape.hidden, size, at.inputs, hiddenFan(shape), 0, ACTIVATION_CODES[shape.activation]);
+      kernel.layer(at.hidden, shape.hidden, size, at.inputs, hiddenFan(shape), FIRST_ADDRESS, ACTIVATION_CODES[shape.activation]);
       floats.copyWithin((at.hidden + shape.hidden * size) / 4, this.ones / 4, (this.ones + size) / 4);
-      const [weights, activation] = [4 * outputStart(shape, 0), ACTIVATION_CODES[shape.outputActivation]];
+      const [weights, activation] = [FIRST_ADDRESS + 4 * outputStart(shape, 0), ACTIVATION_CODES[shape.outputActivation]];
       kernel.layer(at.outputs, shape.outputs, size, at.hidden, outputFan(shape), weights, activation);
       yield first;
     }
