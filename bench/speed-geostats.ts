@@ -24,11 +24,11 @@ async function kriging(scale: number): Promise<Ratio[]> {
   const grid = gridOver(axes, 216_000 * scale);
   const variogram = { nugget, structures: [{ type: 'spherical', sill, ranges: [range, range, range] }] };
   const table = tableOf([...axes, numberColumn('grade', target)]);
-  const [ours, estimates] = await timed(2, async () =>
+  const [ours, estimates] = await timed(5, async () =>
     estimatesOf(await fitOn(table, 'kriging', { variogram, neighbours }), tableOf(grid)),
   );
   const given = { points: inputsOfColumns(axes).values, target, blocks: inputsOfColumns(grid).values };
-  const { seconds, values } = askGstat('kriging', 2, { ...given, model: [nugget, sill, range, neighbours] });
+  const { seconds, values } = askGstat('kriging', 5, { ...given, model: [nugget, sill, range, neighbours] });
   // Lodecast gives no negative grade.
   const floored = values.map((value) => Math.max(0, value));
   const [work, accuracy] = ['Kriging, 24 neighbours: 216,000 block centres', sameValues(estimates, floored, 1e-3)];

@@ -16,7 +16,17 @@ import { gather, rowsWhere } from '@shared/arrays';
 import type { Settings } from '@shared/items';
 import { numberColumn, tableOf, takeRows, type Table } from '@shared/table';
 import { askPython } from './speed-peers';
-import { context, copperCreek, gridOver, inputsOfColumns, noWorse, rmse, sameValues, timed } from './speed-support';
+import {
+  context,
+  copperCreek,
+  gridOver,
+  inEpoch,
+  inputsOfColumns,
+  noWorse,
+  rmse,
+  sameValues,
+  timed,
+} from './speed-support';
 import type { Composites, Race, Ratio } from './speed-support';
 
 const AXES = ['x', 'y', 'z'];
@@ -93,11 +103,11 @@ export function trainingSetOf({ inputs, target, holes }: Composites): TrainingSe
 async function grnn(scale: number): Promise<Ratio[]> {
   const data = trainingSetOf(copperCreek(scale, AXES));
   const [everyRow, sigmas] = [rowsWhere(data.inputs.rows), ladder(0.007, 2, 10)];
-  const [ours, errors] = await timed(3, () =>
+  const [ours, errors] = await timed(6, () =>
     sigmaScorer(data, 'euclidean', everyRow, context)(sigmas, Float64Array.of(1, 1, 1)),
   );
   const given = { inputs: data.inputs.values, target: data.targets[0], holes: data.groups, sigmas };
-  const { seconds, values } = askPython('grnn', 3, { ...given, tested: someRows(everyRow, 4000, data.seed) });
+  const { seconds, values } = askPython('grnn', 6, { ...given, tested: someRows(everyRow, 4000, data.seed) });
   const accuracy = sameValues(errors, values, 1e-3);
   return [{ work: 'GRNN: search of 10 σ on 4,000 rows', peer: 'NumPy', ours, theirs: seconds[0], target: 2, accuracy }];
 }
@@ -108,12 +118,12 @@ async function anfis(scale: number): Promise<Ratio[]> {
   const { features } = encoding;
   const examples = { inputs: unitInputs(inputs, features), target: targets[0], weights: targets[0].map(() => 1) };
   const start = startSystem({ partition: 'clusters', sets: 16, shape: 'gaussian', features, seed: 1 }, examples);
-  const [ours, { error }] = await timed(5, () => [...learn(start, examples, ridge, step).take(epochs)].at(-1)!);
+  const [ours, { error }] = await timed(20, () => inEpoch(epochs, learn(start, examples, ridge, step)));
   const [centres, spreads] = [0, 1].map((place) =>
     Array.from(start.ruleSets, (set) => start.sets[SET_SIZE * set + place]),
   );
   const given = { inputs: examples.inputs.values, target: targets[0], anchors: start.anchors, centres, spreads };
-  const { seconds, values } = askPython('anfis', 5, { ...given, settings: [epochs, ridge, step] });
+  const { seconds, values } = askPython('anfis', 20, { ...given, settings: [epochs, ridge, step] });
   const times = { ours: ours / epochs, theirs: seconds[0] / epochs };
   const accuracy = sameValues([Math.sqrt(error)], values, 1e-3);
   return [{ work: 'ANFIS epoch, 16 rules', peer: 'NumPy', ...times, target: 2, accuracy }];
@@ -122,9 +132,9 @@ async function anfis(scale: number): Promise<Ratio[]> {
 const FOREST = { trees: 100, leafRows: 1 };
 
 export const learnerRaces: Record<string, Race> = {
-  'extra-trees': treeRace('extra-trees', 'Extra trees', 'scikit-learn', 3, FOREST),
-  'random-forest': treeRace('random-forest', 'Random forest', 'scikit-learn', 3, FOREST),
-  boosting: treeRace('boosting', 'Boosting', 'LightGBM', 5, { trees: 100, leaves: 31, leafRows: 20 }),
+  'extra-trees': treeRace('extra-trees', 'Extra trees', 'scikit-learn', 4, FOREST),
+  'random-forest': treeRace('random-forest', 'Random forest', 'scikit-learn', 4, FOREST),
+  boosting: treeRace('boosting', 'Boosting', 'LightGBM', 10, { trees: 100, leaves: 31, leafRows: 20 }),
   knn,
   svr,
   grnn,

@@ -1,7 +1,7 @@
 import { sampleRows } from '@engine/explain/background';
 import { explainRows } from '@engine/explain/explain';
 import { stateSchema } from '@engine/methods/ann/fit';
-import { onTensorFlow, TENSORFLOW_BLOCK_ROWS } from '@engine/methods/ann/jacobian';
+import { onTensorFlow, tensorFlowBlockRows } from '@engine/methods/ann/jacobian';
 import { byMoments } from '@engine/methods/ann/moments';
 import { blocksOf } from '@engine/methods/ann/network';
 import { nguyenWidrow, type Shape } from '@engine/methods/ann/shape';
@@ -16,7 +16,17 @@ import { rowsWhere } from '@shared/arrays';
 import { numberColumn } from '@shared/table';
 import { fitOn, trainingSetOf } from './speed-learners';
 import { askPython } from './speed-peers';
-import { context, contextOn, copperCreek, inputsOfColumns, noWorse, rmse, sameValues, timed } from './speed-support';
+import {
+  context,
+  contextOn,
+  copperCreek,
+  inEpoch,
+  inputsOfColumns,
+  noWorse,
+  rmse,
+  sameValues,
+  timed,
+} from './speed-support';
 import type { Race, Ratio } from './speed-support';
 
 type Backend = 'native' | 'wasm';
@@ -38,16 +48,12 @@ async function bayesian(scale: number, backend: Backend): Promise<Ratio[]> {
   const weights = nguyenWidrow(shape, encoding.features, createRandom(1));
   // The method makes the same choice for a network of this size.
   const tf = backend === 'native' ? await context.tensorflow() : undefined;
-  const [ours, squaredError] = await timed(3, async () => {
-    const rows = blocksOf(inputs, targets, { blockRows: tf && TENSORFLOW_BLOCK_ROWS });
+  const [ours, squaredError] = await timed(10, async () => {
+    const rows = blocksOf(inputs, targets, { blockRows: tf && tensorFlowBlockRows(shape) });
     const linearise = tf ? onTensorFlow(shape, rows, tf) : byMoments(shape, rows, context);
-    const errors: number[] = [];
-    for await (const epoch of levenbergMarquardt(shape, rows, weights, linearise, 'evidence')) {
-      if (errors.push(epoch.squaredError) === epochs) break;
-    }
-    return errors[epochs - 1];
+    return (await inEpoch(epochs, levenbergMarquardt(shape, rows, weights, linearise, 'evidence'))).squaredError;
   });
-  const { seconds, values } = askPython('bayesian', 3, {
+  const { seconds, values } = askPython('bayesian', 10, {
     inputs: inputs.values,
     target: targets[0],
     weights,
@@ -66,12 +72,12 @@ async function shap(scale: number): Promise<Ratio[]> {
     rows: inputs.map(() => standIns),
     weights: Float64Array.from(standIns, () => 1 / standIns.length),
   };
-  const [ours, { targets }] = await timed(5, () =>
+  const [ours, { targets }] = await timed(100, () =>
     explainRows({ model, columns: inputs, background }, explained, 1, context),
   );
   const [{ weights }] = stateSchema.parse(model.members[0].state).members;
   const given = { inputs: inputsOfColumns(inputs).values, target, weights, explained, background: standIns };
-  const { seconds, values } = askPython('kernel-shap', 5, given);
+  const { seconds, values } = askPython('kernel-shap', 100, given);
   const accuracy = sameValues(
     targets[0].contributions.flatMap((each) => [...each]),
     values,
@@ -103,7 +109,7 @@ function speckledPictures(rows: number, seed: number): { inputs: Required<Inputs
 }
 
 async function perceptron(scale: number, backend: Backend): Promise<Ratio[]> {
-  const [epochs, batchSize, learningRate, runs] = [backend === 'native' ? 5 : 1, 32, 1e-4, 2];
+  const [epochs, batchSize, learningRate, runs] = [5, 32, 1e-4, 3];
   const own = contextOn(backend);
   const tf = await own.tensorflow();
   const [train, test] = [speckledPictures(Math.round(1000 * scale), 1), speckledPictures(200, 2)];

@@ -44,6 +44,12 @@ export async function timed<Value>(runs: number, work: () => Value | Promise<Val
   return [fastest, value];
 }
 
+/** What a training run gives in this epoch, counted from 1. */
+export async function inEpoch<Epoch>(epoch: number, run: AsyncIterable<Epoch> | Iterable<Epoch>): Promise<Epoch> {
+  for await (const reached of run) if (--epoch === 0) return reached;
+  throw new Error('Training ended early');
+}
+
 export function rmse(estimates: ArrayLike<number>, measured: ArrayLike<number>): number {
   if (estimates.length !== measured.length) return NaN;
   let sum = 0;

@@ -5,7 +5,10 @@ import { packageFolder, root } from '../setup/processes.mjs';
 
 const cache = join(root, 'node_modules/.cache/assemblyscript');
 // Warning 112 is about vectors passed to JavaScript, and kernels pass them only to one another.
-const flags = '-O3 --enable simd,relaxed-simd --runtime stub --memoryBase 16 --noAssert --use abort= --disableWarning 112'.split(' ');
+const flags =
+  '-O3 --enable simd,relaxed-simd --runtime stub --memoryBase 16 --noAssert --use abort= --disableWarning 112'.split(
+    ' ',
+  );
 
 /**
  * Turns `import instantiate from './kernel.as.ts?wasm'` into a function that makes an instance of that file, compiled

@@ -30,6 +30,15 @@ export function gather<Values extends NumberArray>(values: Values, rows: ArrayLi
   return picked;
 }
 
+/** A copy that other threads can read and write with no further copying. */
+export function inSharedBuffer<Values extends NumberArray>(values: Values): Values {
+  const copy = new (values.constructor as new (memory: SharedArrayBuffer) => Values)(
+    new SharedArrayBuffer(values.byteLength),
+  );
+  copy.set(values);
+  return copy;
+}
+
 /** The numbers from 0 up to `count` that pass a test. */
 export function rowsWhere(count: number, keep: (row: number) => boolean = () => true): Int32Array {
   const rows = new Int32Array(count);

@@ -67,7 +67,11 @@ function addCovariances(
     if (type == 0) {
       const one = v128.load64_splat(SHAPE_TERMS);
       const held = f64x2.pmin(square, one);
-      correlation = plus(f64x2.sqrt(held), plus(held, v128.load64_splat(SHAPE_TERMS, 8), v128.load64_splat(SHAPE_TERMS, 16)), one);
+      correlation = plus(
+        f64x2.sqrt(held),
+        plus(held, v128.load64_splat(SHAPE_TERMS, 8), v128.load64_splat(SHAPE_TERMS, 16)),
+        one,
+      );
     } else {
       const power = f64x2.mul(type == 1 ? f64x2.sqrt(square) : square, v128.load64_splat(SHAPE_TERMS, 24));
       correlation = inline.always(exponential(f64x2.pmax(power, v128.load64_splat(SHAPE_TERMS, 32))));

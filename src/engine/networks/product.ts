@@ -17,8 +17,8 @@ type Kernel = Record<'multiply' | 'trim' | 'transpose', (...values: number[]) =>
 let instance: ReturnType<typeof instantiate<Kernel>> | undefined;
 
 const PACKED_LENGTH = 4 * 64;
-/** From this many multiplications, native TensorFlow repays the hand-over. */
-const LARGE_PRODUCT = 1e7;
+/** Native TensorFlow repays a call from this many multiplications, and the copying back from this many for each value. */
+const [LARGE_PRODUCT, MANY_TERMS] = [1e7, 128];
 
 function builtIn(left: Matrix, right: Matrix, transposed: Transposed, [rows, terms, columns]: number[]): Float32Array {
   const kernel = (instance ??= instantiate<Kernel>());
@@ -52,7 +52,7 @@ export function multiply(
 ): void {
   const [rows, terms] = transposed === 'left' ? [left.columns, left.rows] : [left.rows, left.columns];
   const columns = transposed === 'right' ? right.rows : right.columns;
-  if (rows * terms * columns < LARGE_PRODUCT || tf.getBackend() === 'wasm') {
+  if (rows * terms * columns < LARGE_PRODUCT || terms < MANY_TERMS || tf.getBackend() === 'wasm') {
     return result.set(builtIn(left, right, transposed, [rows, terms, columns]));
   }
   tf.tidy(() => {

@@ -42,7 +42,18 @@ export function powerOfTwo(x: v128): v128 {
 
 /** 1.5 × 2⁵², log₂e and ln 2. */
 const REDUCTION = memory.data<f64>([6755399441055744.0, 1.4426950408889634, 0.6931471805599453]);
-const TAYLOR_TERMS = memory.data<f64>([1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880]);
+const TAYLOR_TERMS = memory.data<f64>([
+  1,
+  1,
+  1.0 / 2,
+  1.0 / 6,
+  1.0 / 24,
+  1.0 / 120,
+  1.0 / 720,
+  1.0 / 5040,
+  1.0 / 40320,
+  1.0 / 362880,
+]);
 
 function horner64(series: v128, variable: v128, power: usize): v128 {
   return inline.always(multiplyAdd<f64>(series, variable, v128.load64_splat(TAYLOR_TERMS + 8 * power)));

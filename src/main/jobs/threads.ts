@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Piscina } from 'piscina';
 import { mapInTurn, type Context, type Services, type Task } from '@engine/context';
+import { inSharedBuffer, type NumberArray } from '@shared/arrays';
 import { unwrap, type Attempt } from '@shared/errors';
 import { takePieces, type Batch, type PieceResults } from './pieces';
 
@@ -17,14 +18,9 @@ function inSharedMemory(value: unknown, copies: Map<unknown, unknown>): unknown 
   }
   if (!ArrayBuffer.isView(value) || value.buffer instanceof SharedArrayBuffer) return value;
   if (value.buffer.byteLength < SHARE_BYTES) return value;
-  if (!copies.has(value)) {
-    const memory = new SharedArrayBuffer(value.byteLength);
-    new Uint8Array(memory).set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
-    const type = (value instanceof Uint8Array ? Uint8Array : value.constructor) as new (
-      from: SharedArrayBuffer,
-    ) => unknown;
-    copies.set(value, new type(memory));
-  }
+  // A Buffer's own constructor is deprecated.
+  const plain = value instanceof Uint8Array ? new Uint8Array(value.buffer, value.byteOffset, value.length) : value;
+  if (!copies.has(value)) copies.set(value, inSharedBuffer(plain as NumberArray));
   return copies.get(value);
 }
 

@@ -1,5 +1,6 @@
 // JᵀJ without J. Two hidden weights' slopes multiply to sᵤ·sᵥ·xᵢ·xⱼ, which is symmetric in the units and in the inputs
 // alike, so each such sum is needed once and not twice.
+import { inSharedBuffer } from '@shared/arrays';
 import { defineTask, type Context } from '../../context';
 import { pairIndex } from '../../numeric/gram';
 import { roundUp } from '../../numeric/kernel-memory';
@@ -119,12 +120,7 @@ function addShare(
 /** Sums the products in the built-in kernel, on as many threads as repay it. */
 export function byMoments(shape: Shape, given: Blocks, context: Context): Linearise {
   const shares = sharesOf(shape, given.rowCount, context.threads);
-  const blocks = { ...given };
-  if (shares.length > shape.outputs) {
-    // Shared once, and not copied in every epoch.
-    blocks.values = new Float32Array(new SharedArrayBuffer(given.values.byteLength));
-    blocks.values.set(given.values);
-  }
+  const blocks = shares.length > shape.outputs ? { ...given, values: inSharedBuffer(given.values) } : given;
   return async (weights, curvature, gradient) => {
     const point = { shape, blocks, weights };
     const moments =

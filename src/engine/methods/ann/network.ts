@@ -86,9 +86,20 @@ export class Pass {
     for (let first = 0; first < rowCount; first += blockRows) {
       const size = (this.size = 4 * roundUp(Math.min(blockRows, rowCount - first), ROW_MULTIPLE));
       floats.set(values.subarray(first * columnCount, (first + blockRows) * columnCount), at.inputs / 4);
-      kernel.layer(at.hidden, shape.hidden, size, at.inputs, hiddenFan(shape), FIRST_ADDRESS, ACTIVATION_CODES[shape.activation]);
+      kernel.layer(
+        at.hidden,
+        shape.hidden,
+        size,
+        at.inputs,
+        hiddenFan(shape),
+        FIRST_ADDRESS,
+        ACTIVATION_CODES[shape.activation],
+      );
       floats.copyWithin((at.hidden + shape.hidden * size) / 4, this.ones / 4, (this.ones + size) / 4);
-      const [weights, activation] = [FIRST_ADDRESS + 4 * outputStart(shape, 0), ACTIVATION_CODES[shape.outputActivation]];
+      const [weights, activation] = [
+        FIRST_ADDRESS + 4 * outputStart(shape, 0),
+        ACTIVATION_CODES[shape.outputActivation],
+      ];
       kernel.layer(at.outputs, shape.outputs, size, at.hidden, outputFan(shape), weights, activation);
       yield first;
     }
@@ -137,8 +148,8 @@ export function addEstimates(
   }
 }
 
-/** Summed over rows and outputs. */
-export function squaredErrorOf(shape: Shape, blocks: Blocks, weights: Float64Array): number {
+/** Summed over rows and outputs, but no further once it is past `enough`. */
+export function squaredErrorOf(shape: Shape, blocks: Blocks, weights: Float64Array, enough = Infinity): number {
   const pass = new Pass(shape, blocks, weights);
   let sum = 0;
   for (const _ of pass.forward()) {
@@ -146,6 +157,7 @@ export function squaredErrorOf(shape: Shape, blocks: Blocks, weights: Float64Arr
       const errors = pass.findErrors(output);
       sum += pass.kernel.dot(errors, errors, pass.size);
     }
+    if (sum > enough) break;
   }
   return sum;
 }

@@ -60,8 +60,9 @@ export async function* levenbergMarquardt(
       const change = gradient.map((slope, index) => beta * slope + alpha * weights[index]);
       factor.solve(change);
       const trial = weights.map((weight, index) => weight - change[index]);
-      const trialError = squaredErrorOf(shape, rows, trial);
-      if (!(beta * trialError + alpha * sumOfSquares(trial) < loss)) continue;
+      const allowed = (loss - alpha * sumOfSquares(trial)) / beta;
+      const trialError = squaredErrorOf(shape, rows, trial, allowed);
+      if (!(trialError < allowed)) continue;
       [weights, squaredError, mu] = [trial, trialError, Math.max(LEAST_DAMPING, mu / 10)];
       return true;
     }
