@@ -34,18 +34,24 @@ beforeAll(async () => {
   lodecast('import', 'photos --as photos');
 });
 
-test.each(['extra-trees', 'boosting', 'kriging', 'ann --set products=built-in --set hidden=8 --set epochs=40'])(
-  '%s gives the same bytes on one thread and on three',
-  (method) => {
-    const revisionsOn = (threads: number) => {
-      const training = '--data many --target Cu_pct --validate random:2 --seed 7 --no-yardstick --as model';
-      lodecast('train', `${training} --method ${method}`, threads);
-      lodecast('estimate', '--model model --size 4,4,4 --max-distance 8 --points 1,1,1 --as blocks', threads);
-      return ['model', 'blocks'].map((name) => readerOf(project).item(name).revision);
-    };
-    expect(revisionsOn(3)).toEqual(revisionsOn(1));
-  },
-);
+const ONE_LARGE_NETWORK = 'ann --set products=built-in --set hidden=48 --set epochs=5 --set restarts=1';
+
+test.each([
+  'extra-trees',
+  'boosting',
+  'kriging',
+  'grnn',
+  'ann --set products=built-in --set hidden=8 --set epochs=40',
+  ONE_LARGE_NETWORK,
+])('%s gives the same bytes on one thread and on three', (method) => {
+  const revisionsOn = (threads: number) => {
+    const training = '--data many --target Cu_pct --validate random:2 --seed 7 --no-yardstick --as model';
+    lodecast('train', `${training} --method ${method}`, threads);
+    lodecast('estimate', '--model model --size 4,4,4 --max-distance 8 --points 1,1,1 --as blocks', threads);
+    return ['model', 'blocks'].map((name) => readerOf(project).item(name).revision);
+  };
+  expect(revisionsOn(3)).toEqual(revisionsOn(1));
+});
 
 const rootMeanSquare = (values: Float64Array) => Math.hypot(...values) / Math.sqrt(values.length);
 

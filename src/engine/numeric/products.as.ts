@@ -69,9 +69,14 @@ export function addProducts<T>(columns: usize, bytes: usize, width: usize, sums:
   }
 }
 
+/** Here `bytes` is a multiple of 64. */
 export function multiply<T>(result: usize, left: usize, right: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(result + at, v128.mul<T>(v128.load(left + at), v128.load(right + at)));
+  for (const end = result + bytes; result < end; result += 64, left += 64, right += 64) {
+    v128.store(result, v128.mul<T>(v128.load(left), v128.load(right)));
+    v128.store(result, v128.mul<T>(v128.load(left, 16), v128.load(right, 16)), 16);
+    v128.store(result, v128.mul<T>(v128.load(left, 32), v128.load(right, 32)), 32);
+    v128.store(result, v128.mul<T>(v128.load(left, 48), v128.load(right, 48)), 48);
+  }
 }
 
 /** Writes the product of every two of `count` columns, in the order of the lower triangle. */
