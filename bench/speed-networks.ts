@@ -1,7 +1,7 @@
 import { sampleRows } from '@engine/explain/background';
 import { explainRows } from '@engine/explain/explain';
 import { stateSchema } from '@engine/methods/ann/fit';
-import { onTensorFlow, tensorFlowBlockRows } from '@engine/methods/ann/jacobian';
+import { onTensorFlow } from '@engine/methods/ann/jacobian';
 import { byMoments } from '@engine/methods/ann/moments';
 import { blocksOf } from '@engine/methods/ann/network';
 import { nguyenWidrow, type Shape } from '@engine/methods/ann/shape';
@@ -49,7 +49,7 @@ async function bayesian(scale: number, backend: Backend): Promise<Ratio[]> {
   // The method makes the same choice for a network of this size.
   const tf = backend === 'native' ? await context.tensorflow() : undefined;
   const [ours, squaredError] = await timed(10, async () => {
-    const rows = blocksOf(inputs, targets, { blockRows: tf && tensorFlowBlockRows(shape) });
+    const rows = blocksOf(inputs, targets);
     const linearise = tf ? onTensorFlow(shape, rows, tf) : byMoments(shape, rows, context);
     return (await inEpoch(epochs, levenbergMarquardt(shape, rows, weights, linearise, 'evidence'))).squaredError;
   });

@@ -1,15 +1,14 @@
 // The Jacobian J of a network's errors e, written out.
 import type { TensorFlow } from '../../context';
 import { roundUp } from '../../numeric/kernel-memory';
-import { Pass, type Blocks } from './network';
-import { hiddenFan, outputStart, type Shape } from './shape';
+import { BLOCK_ROWS, Pass, ROW_MULTIPLE, type Blocks } from './network';
+import { hiddenFan, outputFan, outputStart, type Shape } from './shape';
 
 /** Writes the lower triangle of JᵀJ, and Jᵀe, at these weights. */
 export type Linearise = (weights: Float64Array, curvature: Float64Array, gradient: Float64Array) => Promise<void>;
 
-/** Rows in a block: many, since TensorFlow is the quicker for it, but at most 16 MB of them beyond 1,024. */
-export const tensorFlowBlockRows = (shape: Shape): number =>
-  Math.min(8192, roundUp(2 ** 22 / outputStart(shape, 1), 1024));
+/** The most values of J in one hand-over. TensorFlow is the quicker for many rows. */
+const MOST_VALUES = 2 ** 23;
 /** TensorFlow has no symmetric product. Taking the columns in strips spares most of the upper triangle. */
 const STRIP_COLUMNS = 128;
 
@@ -29,20 +28,38 @@ function meaningsOf(
   return { places, factors };
 }
 
-/** Writes one output's J for each block of rows in turn, at the pass's `spare`, with the errors as one more column. */
-function* jacobianBlocks(shape: Shape, blocks: Blocks, weights: Float64Array, output: number): Generator<Pass> {
+/**
+ * Writes one output's J at the pass's `spare`, column by column with the errors last, for `mostRows` rows at a time: a
+ * multiple of a block's. `size` is the bytes in a column.
+ */
+function* jacobianParts(
+  shape: Shape,
+  blocks: Blocks,
+  weights: Float64Array,
+  output: number,
+  mostRows = BLOCK_ROWS,
+): Generator<{ pass: Pass; size: number }> {
   const fan = hiddenFan(shape);
-  const pass = new Pass(shape, blocks, weights, 4 * blocks.blockRows * (outputStart(shape, 1) + 1));
+  const pass = new Pass(shape, blocks, weights, 4 * mostRows * (outputStart(shape, 1) + 1));
   const { kernel, at } = pass;
-  for (const _ of pass.forward()) {
-    const { size } = pass;
+  for (const first of pass.forward()) {
+    const done = first % mostRows;
+    const size = 4 * roundUp(Math.min(mostRows, blocks.rowCount - first + done), ROW_MULTIPLE);
+    const start = at.spare + 4 * done;
     pass.findSlopes(output);
+    pass.findErrors(output);
     for (let unit = 0; unit < shape.hidden; unit++) {
-      kernel.scaleColumns(at.spare + unit * fan * size, fan, size, at.inputs, at.inner + unit * size);
+      kernel.scaleColumns(start + unit * fan * size, size, fan, pass.size, at.inputs, at.inner + unit * pass.size);
     }
-    const errors = pass.findErrors(output);
-    pass.floats.copyWithin((at.spare + shape.hidden * fan * size) / 4, at.feeding / 4, (errors + size) / 4);
-    yield pass;
+    kernel.scaleColumns(
+      start + shape.hidden * fan * size,
+      size,
+      outputFan(shape) + 1,
+      pass.size,
+      at.feeding,
+      pass.ones,
+    );
+    if (4 * done + pass.size === size) yield { pass, size };
   }
 }
 
@@ -51,7 +68,8 @@ export function findGradient(shape: Shape, blocks: Blocks, weights: Float64Array
   gradient.fill(0);
   for (let output = 0; output < shape.outputs; output++) {
     const { places, factors } = meaningsOf(shape, weights, output);
-    for (const { kernel, at, size } of jacobianBlocks(shape, blocks, weights, output)) {
+    for (const { pass, size } of jacobianParts(shape, blocks, weights, output)) {
+      const { kernel, at } = pass;
       for (const [column, place] of places.entries()) {
         gradient[place] +=
           factors[column] * kernel.dot(at.spare + column * size, at.spare + places.length * size, size);
@@ -60,13 +78,14 @@ export function findGradient(shape: Shape, blocks: Blocks, weights: Float64Array
   }
 }
 
-/** Multiplies each block on TensorFlow in float32, and sums the blocks in float64. */
+/** Multiplies J on TensorFlow in float32, in parts of equal length, and sums the parts in float64. */
 export function onTensorFlow(shape: Shape, blocks: Blocks, tf: TensorFlow): Linearise {
   const count = outputStart(shape, 1);
   const width = count + 1;
   const sums = new Float64Array(width ** 2);
+  const partRows = roundUp(blocks.rowCount / Math.ceil((blocks.rowCount * width) / MOST_VALUES), BLOCK_ROWS);
 
-  function addProducts({ floats, at, size }: Pass): void {
+  function addProducts({ floats, at }: Pass, size: number): void {
     const block = tf.tensor2d(floats.subarray(at.spare / 4, (at.spare + width * size) / 4), [width, size / 4]);
     for (let first = 0; first < width; first += STRIP_COLUMNS) {
       const end = Math.min(width, first + STRIP_COLUMNS);
@@ -83,7 +102,8 @@ export function onTensorFlow(shape: Shape, blocks: Blocks, tf: TensorFlow): Line
     gradient.fill(0);
     for (let output = 0; output < shape.outputs; output++) {
       sums.fill(0);
-      for (const pass of jacobianBlocks(shape, blocks, weights, output)) tf.tidy(() => addProducts(pass));
+      for (const { pass, size } of jacobianParts(shape, blocks, weights, output, partRows))
+        tf.tidy(() => addProducts(pass, size));
       const { places, factors } = meaningsOf(shape, weights, output);
       for (let left = 0; left < count; left++) {
         const [row, factor] = [places[left] * weights.length, factors[left]];

@@ -6,7 +6,7 @@ import { EpochWatch, learningCurveSchema } from '../../networks/learning-curve';
 import { createRandom, deriveSeed } from '../../random';
 import type { Split } from '../../validation/folds';
 import type { TrainingSet } from '../method';
-import { onTensorFlow, tensorFlowBlockRows } from './jacobian';
+import { onTensorFlow } from './jacobian';
 import { byMoments } from './moments';
 import { blocksOf, squaredErrorOf, type Blocks } from './network';
 import type { AnnSettings } from './settings';
@@ -63,7 +63,7 @@ export async function trainMember(
   tf?: TensorFlow,
 ): Promise<Member> {
   const { data, settings, shape } = committee;
-  const rows = blocksOf(data.inputs, data.targets, { picked: seat.train, blockRows: tf && tensorFlowBlockRows(shape) });
+  const rows = blocksOf(data.inputs, data.targets, { picked: seat.train });
   const heldOut = seat.test.length > 0 ? blocksOf(data.inputs, data.targets, { picked: seat.test }) : undefined;
   const rootMean = (sum: number, { rowCount }: Blocks): number => Math.sqrt(sum / rowCount / shape.outputs);
   const epochs = settings.epochs ?? (settings.trainer === 'momentum' ? 5000 : 100);

@@ -5,7 +5,7 @@ import { defineTask, type Context } from '../../context';
 import { pairIndex } from '../../numeric/gram';
 import { roundUp } from '../../numeric/kernel-memory';
 import type { Linearise } from './jacobian';
-import { Pass, type Blocks } from './network';
+import { BLOCK_ROWS, Pass, type Blocks } from './network';
 import { hiddenFan, outputFan, outputStart, weightCount, type Shape } from './shape';
 
 interface Point {
@@ -43,7 +43,7 @@ function momentsOf({ shape, blocks, weights }: Point, { output, first, end }: Sh
   const withinLength = roundUp((end - first) * pairs, 3) * withinWidth(shape);
   const acrossLength = roundUp((end - first) * fan, 3) * acrossWidth(shape);
   const length = withinLength + acrossLength + (first === 0 ? acrossWidth(shape) ** 2 : 0);
-  const columnBytes = 4 * blocks.blockRows;
+  const columnBytes = 4 * BLOCK_ROWS;
   const pass = new Pass(shape, blocks, weights, (3 + pairs) * columnBytes + 8 * length);
   const { kernel, at } = pass;
   const products = at.spare + 3 * columnBytes;
@@ -52,13 +52,12 @@ function momentsOf({ shape, blocks, weights }: Point, { output, first, end }: Sh
     (start) => sums.byteOffset + 8 * start,
   );
   for (const _ of pass.forward()) {
-    const { size } = pass;
+    const { size, ones } = pass;
     pass.findSlopes(output);
     pass.findErrors(output);
     kernel.multiplyPairs(products, at.inputs, fan, size);
     kernel.addMoments(at.inner, first, end, products, pairs, at.inner, shape.hidden, size, at.spare, within);
     kernel.addMoments(at.inner, first, end, at.inputs, fan, at.feeding, fed, size, at.spare, across);
-    const ones = at.inputs + shape.inputs * size;
     if (first === 0) kernel.addMoments(at.feeding, 0, fed, ones, 1, at.feeding, fed, size, at.spare, feeding);
   }
   return {

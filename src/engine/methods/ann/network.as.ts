@@ -76,9 +76,16 @@ export function chain(
   }
 }
 
-/** Writes `count` columns: each of `columns` multiplied, row by row, by `factors`. */
-export function scaleColumns(result: usize, count: usize, size: usize, columns: usize, factors: usize): void {
-  for (; count > 0; count--, columns += size, result += size) products.multiply<f32>(result, columns, factors, size);
+/** Writes `count` columns, `stride` bytes apart: each of `columns` multiplied, row by row, by `factors`. */
+export function scaleColumns(
+  result: usize,
+  stride: usize,
+  count: usize,
+  size: usize,
+  columns: usize,
+  factors: usize,
+): void {
+  for (; count > 0; count--, columns += size, result += stride) products.multiply<f32>(result, columns, factors, size);
 }
 
 export function multiplyPairs(result: usize, columns: usize, count: usize, size: usize): void {

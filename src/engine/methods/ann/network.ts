@@ -10,7 +10,9 @@ type Steps = Record<
 >;
 
 const ACTIVATION_CODES: Record<Activation, number> = { linear: 0, tanh: 1, logistic: 2 };
-const ROW_MULTIPLE = 16;
+export const ROW_MULTIPLE = 16;
+/** Few enough rows for a block's columns to stay in the processor's nearer caches. */
+export const BLOCK_ROWS = 256;
 
 let instance: ReturnType<typeof instantiate<Steps>> | undefined;
 
@@ -20,7 +22,6 @@ let instance: ReturnType<typeof instantiate<Steps>> | undefined;
  */
 export interface Blocks {
   rowCount: number;
-  blockRows: number;
   columnCount: number;
   values: Float32Array;
 }
@@ -29,13 +30,13 @@ export interface Blocks {
 export function blocksOf(
   { values: given, width, rows }: Inputs,
   targets: Float64Array[] = [],
-  { picked, blockRows = 256, earlier }: { picked?: Int32Array; blockRows?: number; earlier?: Blocks } = {},
+  { picked, earlier }: { picked?: Int32Array; earlier?: Blocks } = {},
 ): Blocks {
   const [rowCount, columnCount] = [picked?.length ?? rows, width + 1 + targets.length];
   const values =
     earlier?.rowCount === rowCount ? earlier.values : new Float32Array(roundUp(rowCount, ROW_MULTIPLE) * columnCount);
-  for (let first = 0; first < rowCount; first += blockRows) {
-    const count = Math.min(blockRows, rowCount - first);
+  for (let first = 0; first < rowCount; first += BLOCK_ROWS) {
+    const count = Math.min(BLOCK_ROWS, rowCount - first);
     const length = roundUp(count, ROW_MULTIPLE);
     for (let index = 0, cell = first * columnCount; index < count; index++, cell++) {
       const row = picked ? picked[first + index] : first + index;
@@ -46,7 +47,7 @@ export function blocksOf(
       }
     }
   }
-  return { rowCount, blockRows, columnCount, values };
+  return { rowCount, columnCount, values };
 }
 
 /** One pass of a network over some rows, a block at a time. It is void once another is made on this thread. */
@@ -65,7 +66,7 @@ export class Pass {
     spareBytes = 0,
   ) {
     let end = FIRST_ADDRESS + roundUp(4 * weightCount(shape), 64);
-    const columns = (count: number): number => (end += 4 * blocks.blockRows * count) - 4 * blocks.blockRows * count;
+    const columns = (count: number): number => (end += 4 * BLOCK_ROWS * count) - 4 * BLOCK_ROWS * count;
     this.at = {
       inputs: columns(blocks.columnCount),
       hidden: columns(shape.hidden + 1),
@@ -82,10 +83,10 @@ export class Pass {
   /** Runs the network on each block in turn, and gives its first row. */
   *forward(): Generator<number> {
     const { shape, kernel, at, floats } = this;
-    const { rowCount, blockRows, columnCount, values } = this.blocks;
-    for (let first = 0; first < rowCount; first += blockRows) {
-      const size = (this.size = 4 * roundUp(Math.min(blockRows, rowCount - first), ROW_MULTIPLE));
-      floats.set(values.subarray(first * columnCount, (first + blockRows) * columnCount), at.inputs / 4);
+    const { rowCount, columnCount, values } = this.blocks;
+    for (let first = 0; first < rowCount; first += BLOCK_ROWS) {
+      const size = (this.size = 4 * roundUp(Math.min(BLOCK_ROWS, rowCount - first), ROW_MULTIPLE));
+      floats.set(values.subarray(first * columnCount, (first + BLOCK_ROWS) * columnCount), at.inputs / 4);
       kernel.layer(
         at.hidden,
         shape.hidden,
@@ -121,10 +122,10 @@ export class Pass {
     const { shape, kernel, at, size } = this;
     kernel.chain(at.outer, 1, size, this.ones, at.outputs + output * size, ACTIVATION_CODES[shape.outputActivation]);
     kernel.chain(at.inner, shape.hidden, size, at.outer, at.hidden, ACTIVATION_CODES[shape.activation]);
-    kernel.scaleColumns(at.feeding, outputFan(shape), size, at.hidden, at.outer);
+    kernel.scaleColumns(at.feeding, size, outputFan(shape), size, at.hidden, at.outer);
   }
 
-  private get ones(): number {
+  get ones(): number {
     return this.at.inputs + this.shape.inputs * this.size;
   }
 }

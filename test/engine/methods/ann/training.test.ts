@@ -97,6 +97,21 @@ describe('the Jacobian', () => {
     );
   });
 
+  it('gives the same JᵀJ where TensorFlow takes it in several parts', async () => {
+    const shape = { ...plain, inputs: 9, hidden: 40 };
+    const { rows, start } = problem(shape, 20_001, 6);
+    const { tf } = await loadTensorFlow('auto');
+    const [builtIn, inParts] = [0, 1].map(() => new Float64Array(start.length ** 2));
+    await byMoments(shape, rows, createContext())(start, builtIn, start.slice());
+    await onTensorFlow(shape, rows, tf)(start, inParts, start.slice());
+    const isLower = (cell: number) => cell % start.length <= cell / start.length;
+    const widestGap = builtIn.reduce(
+      (most, sum, cell) => Math.max(most, isLower(cell) ? Math.abs(sum - inParts[cell]) : 0),
+      0,
+    );
+    expect(widestGap / rows.rowCount).toBeLessThan(1e-4);
+  });
+
   it('sums to the same bits however many threads share the units', async () => {
     const shape = { ...plain, inputs: 4, hidden: 23, outputs: 2 };
     const { rows, start } = problem(shape, 9000, 5);
