@@ -106,7 +106,8 @@ function insert(start: usize, entry: usize, distance: f64, position: usize, row:
 
 function limit(tree: Tree, group: usize, distance: f64): void {
   store<usize>(limitedEnd, group);
-  limitedEnd += usize(load<f64>(tree.limits + 8 * group) == Infinity) << 2;
+  // The list has room for each group once, and an infinite distance leaves a group without a limit.
+  limitedEnd += (usize(load<f64>(tree.limits + 8 * group) == Infinity) & usize(distance < Infinity)) << 2;
   store<f64>(tree.limits + 8 * group, distance);
 }
 

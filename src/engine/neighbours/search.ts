@@ -13,6 +13,9 @@ export interface Search {
 
 type Answer = Omit<Search, 'find'>;
 
+/** Ranks after every row. */
+const NO_ROW = 2 ** 30 - 1;
+
 const answerFor = (count: number): Answer => ({
   rows: new Int32Array(count),
   squaredDistances: new Float64Array(count),
@@ -58,7 +61,7 @@ class OctantSearch implements Search {
     let found = 0;
     while (found < this.rows.length) {
       let chosen = -1;
-      let row = 0;
+      let row = NO_ROW;
       let distance = Infinity;
       for (let octant = 0; octant < octants.length; octant++) {
         if (nextIn[octant] === foundIn[octant]) continue;

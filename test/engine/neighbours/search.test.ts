@@ -59,3 +59,35 @@ test('a run of queries gives what brute force gives, ties included, under every 
     { seed: 1, numRuns: 300 },
   );
 });
+
+const scattered = (size: number) => {
+  const random = createRandom(size);
+  return Array.from({ length: size }, () => [0, 1, 2].map(() => random.below(30)));
+};
+
+function expectBruteForce(points: number[][], rules: SearchRules, queries: Iterable<number[]>) {
+  const search = createSearch(buildTree(Float64Array.from(points.flat()), 3), rules);
+  for (const query of queries) {
+    const found = search.find(query, 0, 2);
+    expect([...search.rows.subarray(0, found)]).toEqual(byBruteForce(points, query, rules, 2).map(({ row }) => row));
+  }
+}
+
+test.each([
+  { count: 1000 },
+  { count: 1000, mostPerGroup: 150 },
+  { count: 24, mostPerGroup: 4 },
+  { count: 24, mostPerGroup: 4, mostPerOctant: 5 },
+])('a search for %j is not upset by a query that is NaN or endlessly far, nor by being turned out', (limits) => {
+  const points = scattered(1500);
+  const crowding = buildTree(new Float64Array(3), 3);
+  function* queries() {
+    for (const query of scattered(4)) {
+      yield* [query, [NaN, 1, 1], query, [1e200, -1e200, 0], [15, 15, 15], query];
+      // So many groups take 16 MB, and three such searches fill the workspace.
+      for (let crowd = 0; crowd < 3; crowd++)
+        createSearch(crowding, { count: 1, groups: Int32Array.of(2 ** 20) }).find(query);
+    }
+  }
+  expectBruteForce(points, { ...limits, groups: Int32Array.from(points, (_, row) => row % 9) }, queries());
+});
