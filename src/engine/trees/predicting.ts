@@ -52,7 +52,8 @@ function pack({ width, values }: Inputs, rows: Int32Array, centres: Float64Array
       for (let index = 0; index < count; index++) {
         const value = (packets[start + index] = values[rows[first + index] * width + feature] - centre);
         if (value < least) least = value;
-        if (value > greatest) greatest = value;
+        // NaN goes right at every split, so its packet must never go left as a whole.
+        if (!(value <= greatest)) greatest = Number.isNaN(value) ? Infinity : value;
       }
       packets[start + PACKET_ROWS] = least;
       packets[start + PACKET_ROWS + 1] = greatest;

@@ -125,6 +125,23 @@ describe('forests', () => {
     }
   });
 
+  it('estimates a row with NaN alike alone and among others', async () => {
+    const predict = ensemblePredictor(await growForest(inputs, target, options, context));
+    const row = [NaN, 0.2, 0.3];
+    expect(predict(inputsOf([...row, -0.9, 0.2, 0.3], 3))[0]).toBe(predict(inputsOf(row, 3))[0]);
+  });
+
+  it('estimates alike after other forests have turned it out', async () => {
+    const [own, other] = await Promise.all(
+      [1, 2].map((seed) => growForest(inputs, target, { ...options, seed }, context)),
+    );
+    const predict = ensemblePredictor(own);
+    const before = predict(inputs);
+    // Each takes over a megabyte, so these fill the workspace.
+    for (let crowd = 0; crowd < 64; crowd++) ensemblePredictor(other)(inputs);
+    expect(predict(inputs)).toEqual(before);
+  });
+
   it('refuses a forest too large to hold', async () => {
     await expect(
       growForest(randomInputs(30_000, 1, 1), new Float64Array(30_000), { ...options, trees: 2000 }, context),
