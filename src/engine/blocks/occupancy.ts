@@ -13,13 +13,18 @@ const MOST_CELLS_A_SIDE = 20_000;
 const MOST_CELLS_A_SECTION = 10_000_000;
 
 /** The surfaces that cut a block model. */
-export const boundariesSchema = z.object({ solids: z.array(surfaceSchema), ground: surfaceSchema.optional() });
+export const boundariesSchema = z.object({
+  solids: z.array(surfaceSchema),
+  ground: surfaceSchema.optional(),
+  /** The base of the drilling, which closes a model that has no solids. */
+  base: surfaceSchema.optional(),
+});
 export type Boundaries = z.infer<typeof boundariesSchema>;
 
 /** The rock of each wireframe domain, or all rock if there are none. Where solids overlap, the earlier one has it. */
-export function domainRegions({ solids, ground }: Boundaries): Region[] {
+export function domainRegions({ solids, ground, base }: Boundaries): Region[] {
   const rock: Region = ground ? [{ surface: ground, side: 'below' }] : [];
-  if (solids.length === 0) return [rock];
+  if (solids.length === 0) return [base ? [...rock, { surface: base, side: 'above' }] : rock];
   return solids.map((surface, domain) => [
     { surface, side: 'inside' },
     ...solids.slice(0, domain).map((earlier) => ({ surface: earlier, side: 'outside' as const })),

@@ -37,7 +37,7 @@ async function blockFacts({ project }: Scope, item: Item): Promise<BlockFacts> {
     dimensions:
       `${name}: the blocks span ${lengths(blocks.isPlan ? spans.slice(0, 2) : spans)} along the grid's axes` +
       `${grid.rotation ? `, turned ${grid.rotation}°` : ''}${blocks.isPlan ? '' : `, from elevation ${bottom} to ${top}`}.`,
-    estimation: `${mention(item)}. Blocks are ${lengths(grid.size)}; none is estimated farther than ${lengths([maxDistance])} from a sample.`,
+    estimation: `${mention(item)}. Blocks are ${lengths(grid.size)}; none is estimated farther than ${lengths([maxDistance])} from a sample${item.summary.base ? ', or below the ends of the holes' : ''}.`,
     domains: domains ? `${name} has the domains ${domains}.` : `${name} has no domains.`,
     classes: classes
       ? `${name} marks each block as one of: ${classes}. The marks follow a geometric rule, and are no classification.`

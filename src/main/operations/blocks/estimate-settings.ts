@@ -80,6 +80,12 @@ export const estimateSettings = z.object({
     help: 'Ignore the topography and the collars.',
     advanced: true,
   }),
+  // Suggested, with no default here, so that settings stored without it give the blocks that they gave.
+  stopAtHoleEnds: field(z.boolean().optional(), {
+    title: 'Stop at the ends of the holes',
+    help: 'Without solids, estimate nothing below the base of the drilling. On unless turned off.',
+    advanced: true,
+  }),
   as: field(itemNameSchema, { title: 'Name', help: 'What to call the block model.' }),
 });
 export type EstimateSettings = z.infer<typeof estimateSettings>;

@@ -1,4 +1,5 @@
 import { CLASS_CAVEAT } from '@engine/blocks/classification';
+import { baseOfDrilling } from '@engine/blocks/drilled-base';
 import { cellCount } from '@engine/blocks/grid';
 import { findOccupied } from '@engine/blocks/occupancy';
 import { describeSize, drillSpacing, suggestMaxDistance, suggestPoints, suggestSize } from '@engine/blocks/suggest';
@@ -24,6 +25,7 @@ import { boundariesPart, cellsPart, checksPart, columnPart, layoutPart, type Che
 import { joined, readSite } from './site';
 import { readSource, retrainingOffer, type Source } from './sources';
 
+const BASE_OF_DRILLING = 'through the ends of the holes';
 const NOTABLE_SHARE = { empty: 0.001, cutOff: 0.01 };
 
 async function usableSource(project: ProjectReader, name: string): Promise<Source> {
@@ -48,6 +50,10 @@ async function prepareFrame(
   requireFewDomains(settings.solids.length);
   const site = await readSite(settings, sources, project);
   const graded = sources.slice(0, 1 + settings.alongside.length);
+  if (settings.stopAtHoleEnds && settings.solids.length === 0) {
+    const drillings = graded.map(({ points, holes, table }) => ({ points, holes, lengths: lengthsOf(table) }));
+    site.boundaries.base = baseOfDrilling(drillings, site.grid, settings.maxDistance);
+  }
   const samples = {
     points: joined(graded.map(({ points }) => points)),
     holes: Int32Array.from(graded.flatMap(({ holes }) => [...holes])),
@@ -92,6 +98,7 @@ export default defineOperation({
     return {
       size,
       maxDistance: suggestMaxDistance(spacing),
+      stopAtHoleEnds: true,
       points: suggestPoints(size, spacing, source.isPlan),
       topography: surfaceChoices(project, 'sheet').findLast(({ label }) => TOPOGRAPHY_NAME.test(label))?.label,
       as: project.freeName(`${source.item.name.slice(0, 100)} blocks`),
@@ -152,7 +159,7 @@ export default defineOperation({
     if (Number.isNaN(estimates[0].min)) {
       throw new LodecastError(
         'bad-settings',
-        `No block of the grid is below ground, in a domain and within ${formatNumber(settings.maxDistance)} of a sample there. ` +
+        `No block of the grid is below ground, in a domain or above the ends of the holes, and within ${formatNumber(settings.maxDistance)} of a sample there. ` +
           'Check the origin and the maximum distance, and that the surfaces are in the same coordinates as the samples.',
       );
     }
@@ -183,6 +190,7 @@ export default defineOperation({
             grid,
             maxDistance,
             ground: site.ground,
+            base: site.boundaries.base && BASE_OF_DRILLING,
             domains: domains.names,
             means: Object.fromEntries(means),
           },
@@ -211,6 +219,7 @@ export default defineOperation({
           facts: [
             ...gridFacts(grid, project.facts.lengthUnit),
             { label: 'Maximum distance', value: maxDistance, unit: project.facts.lengthUnit },
+            ...(site.boundaries.base ? [{ label: 'Base', value: BASE_OF_DRILLING }] : []),
           ],
         },
         ...estimates.map((column, index) => meansTable(column, checks[index], domains.names)),

@@ -220,6 +220,7 @@ function basisOf(
     ['Maximum distance', `${formatNumber(blocks.maxDistance)} ${unit}`],
     ['Flagged by the checks', findingsOn(column, checked, domainNamesOf(blocks)).join(' ')],
     ['Ground', String(item.summary.ground)],
+    ['Base', typeof item.summary.base === 'string' && item.summary.base],
     ['Class spacings', rules && rules.map((spacing, index) => `${CLASSES[index]} to ${spacing} ${unit}`).join(', ')],
     [
       'Limits',

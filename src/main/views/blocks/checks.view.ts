@@ -120,6 +120,7 @@ function modelFacts({ item, blocks, checked }: Subject, unit?: string): FactsPan
       { label: 'Discretisation', value: String(item.settings.points).replaceAll(',', ' × ') },
       { label: 'Maximum distance', value: blocks.maxDistance, unit },
       { label: 'Ground', value: String(item.summary.ground) },
+      ...(typeof item.summary.base === 'string' ? [{ label: 'Base', value: item.summary.base }] : []),
       { label: 'Estimated blocks', value: formatNumber(blockCount, 0) },
       { label: 'Estimated volume', value: volume, unit: cubic },
       ...(emptyVolume > 0 ? [{ label: 'In a domain but left empty', value: emptyVolume, unit: cubic }] : []),

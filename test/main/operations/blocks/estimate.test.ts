@@ -8,7 +8,7 @@ import type { NoticePanel } from '@shared/panels';
 import { testProject, type TestProject } from '@test/support/project';
 import { box, enclosedVolume } from '@test/support/shapes';
 import { hasSharedData, sharedData } from '@test/support/shared-data';
-import { addSurface, estimate, slab } from './slab';
+import { addSurface, estimate, resources, slab } from './slab';
 
 async function blocksOf(project: TestProject) {
   const blocks = await readBlocks(project.reader(), project.item('blocks'));
@@ -33,6 +33,24 @@ describe('estimate', () => {
     expect(Math.max(...blocks.z)).toBe(36);
     expect(Math.max(...(await blocks.values('distance')))).toBeLessThanOrEqual(41);
     expect(new Set(await blocks.values('Cu_pct_estimate'))).toEqual(new Set([2]));
+  });
+
+  it('counts no rock below the ends of the holes, unless told to or re-run from settings that did', async () => {
+    const project = await slab();
+    // The holes end at 0, halfway up the second level.
+    const deep = { origin: [0, 0, -15], count: [10, 10, 6] };
+    const tonnes = async (settings = {}) => (await resources(project, { density: 2, ...settings }))[0][0];
+    await addSurface(project, 'pit', box([0, 0, -50], [50, 100, 50]));
+    for (const domain of [undefined, 'rock']) {
+      await estimate(project, { ...deep, domain });
+      expect([await tonnes(), await tonnes({ pit: 'pit' })]).toEqual([2 * 100 * 100 * 40, 2 * 50 * 100 * 40]);
+    }
+    for (const stopAtHoleEnds of [false, null]) {
+      await estimate(project, { ...deep, stopAtHoleEnds });
+      await project.run('rerun', { items: ['blocks'] });
+      expect(await tonnes()).toBe(2 * 100 * 100 * 55);
+    }
+    expect(project.item('blocks').settings).not.toHaveProperty('stopAtHoleEnds');
   });
 
   it('averages over the block', async () => {
@@ -176,6 +194,17 @@ describe.skipIf(!hasSharedData)('real data', () => {
     const solid = enclosedVolume(readStl(readFileSync(files[3]), 'Mpz.stl').get('')!);
     expect(Math.abs(overall.volume / solid - 1)).toBeLessThan(0.01);
     await expect(project.run('resources', { density: 2.9 })).rejects.toThrow(/--unsampled/);
+  });
+
+  it("agrees with Babbitt's samples without a solid", { timeout: 120_000 }, async () => {
+    const project = testProject();
+    const files = ['collar', 'survey', 'assay'].map((name) => sharedData(`drillholes/babbitt/${name}_BABBITT.csv`));
+    await project.run('import', { files, unit: 'ft' });
+    await project.run('set', { unsampled: 0 });
+    await project.run('composite', {});
+    await project.run('train', { target: ['CU'], method: 'kriging', validate: 'none', as: 'model' });
+    const { notices } = await project.run('estimate', { points: [1, 1, 1], as: 'blocks' });
+    expect(notices.join()).not.toMatch(/nearest neighbour/);
   });
 
   it('takes a table of x, y and z for a topography, and refuses a drawing of lines', async () => {
