@@ -50,10 +50,18 @@ async function photoFiles(scope: Scope, item: Item): Promise<Block[]> {
   return [table(`Files read for ${item.name}`, FILE_TITLES, rows, rows.length < files.length ? cut : undefined)];
 }
 
-export async function auditChapter(scope: Scope): Promise<Chapter> {
-  const files = scope.items.flatMap(({ name, summary: { sha256, bytes } }) =>
-    typeof sha256 === 'string' ? [[name, typeof bytes === 'number' ? bytes : null, sha256]] : [],
+/** A drawing that gave a surface for each of its layers is listed once. */
+export function sourceFiles(items: Item[]): Cell[][] {
+  const rows = items.flatMap(({ name, kind, summary: { file, sha256, bytes } }) =>
+    typeof sha256 === 'string'
+      ? [[kind === 'surface' ? String(file) : name, typeof bytes === 'number' ? bytes : null, sha256]]
+      : [],
   );
+  return [...new Map(rows.map((row) => [row.join(), row])).values()];
+}
+
+export async function auditChapter(scope: Scope): Promise<Chapter> {
+  const files = sourceFiles(scope.items);
   const steps = scope.items
     .filter(({ kind }) => kind !== 'source')
     .map((item) => {

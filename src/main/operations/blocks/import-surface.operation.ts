@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, extname, parse } from 'node:path';
 import { z } from 'zod';
@@ -98,7 +99,11 @@ async function readMeshes(bytes: Uint8Array, name: string, extension: string): P
   return 'value' in each ? each.value : apart();
 }
 
-function draftOf(name: string, { surface, repairs }: Repaired): Draft {
+function draftOf(
+  name: string,
+  { surface, repairs }: Repaired,
+  file: { file: string; sha256: string; bytes: number },
+): Draft {
   const triangles = surface.shells.length;
   const isSolid = surface.form === 'solid';
   return {
@@ -110,6 +115,7 @@ function draftOf(name: string, { surface, repairs }: Repaired): Draft {
       triangles,
       volume: isSolid ? volumeOf(surface) : undefined,
       ...boundsOf(surface.vertices),
+      ...file,
     },
     notices: repairs.map((repair) => `${name}: ${repair}`),
     parts: [surfacePart.of(surface)],
@@ -140,6 +146,7 @@ export default defineOperation({
     const found = MESH_EXTENSIONS.includes(extension)
       ? await readMeshes(bytes, basename(file), extension)
       : [['', await readPoints(file, bytes)] as const];
-    return { drafts: found.map(([layer, repaired]) => draftOf(`${as} ${layer}`.trim().slice(0, 120), repaired)) };
+    const read = { file: basename(file), sha256: hash('sha256', bytes), bytes: bytes.length };
+    return { drafts: found.map(([layer, repaired]) => draftOf(`${as} ${layer}`.trim().slice(0, 120), repaired, read)) };
   },
 });

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { GridFrame } from '@engine/blocks/grid';
 import { readStl } from '@main/formats/read-mesh';
 import { checksPart, readBlocks } from '@main/operations/blocks/parts';
+import { sourceFiles } from '@main/report/audit';
 import type { NoticePanel } from '@shared/panels';
 import { testProject, type TestProject } from '@test/support/project';
 import { box, enclosedVolume } from '@test/support/shapes';
@@ -176,6 +177,15 @@ describe('export', () => {
     ]);
     expect(after('Cu_pct_estimate 1 4 float\n').readFloatBE(4)).toBe(Math.fround(0.7));
   });
+});
+
+it("gives the audit trail a surface file's SHA-256", async () => {
+  const project = testProject();
+  await project.run('import', { files: [project.file('ground.xyz', '0 0 0\n9 0 0\n0 9 1\n')] });
+  // By sha256sum.
+  expect(sourceFiles(project.reader().items)).toEqual([
+    ['ground.xyz', 18, 'b935f628baad1e39fd7ac21e286a15e1a0ef3c3077fab1162ebec76af12394ef'],
+  ]);
 });
 
 describe.skipIf(!hasSharedData)('real data', () => {
