@@ -52,6 +52,8 @@ describe.each([
       .filter((path) => /node_modules\/(@[^/]+\/)?[^/]+\/package\.json$/.test(path))
       .map((path) => JSON.parse(readFileSync(path, 'utf8')))
       .map(({ name, version: carriedVersion }) => `${name} ${carriedVersion}`);
+    if (notices.includes('==== libgcc '))
+      expect(notices).toMatch(/GCC RUNTIME LIBRARY EXCEPTION.*GNU GENERAL PUBLIC LICENSE\s+Version 3/s);
     expect(carried).toContainEqual(expect.stringMatching(/^@tensorflow\/tfjs-node /));
     expect([...carried, 'vue', 'naive-ui'].filter((entry) => !notices.includes(`==== ${entry} `))).toEqual([]);
     expect(readdirSync(program)).toEqual(expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']));
