@@ -8,7 +8,7 @@ import { columnMeaning, type Sheet } from '../recognition/sheet';
 const MOST_DISSENT = 0.2;
 
 const ask = (cause: string, options = 'negative or --dip-down positive'): LodecastError =>
-  new LodecastError('needs-confirmation', `${cause} Say which dips point down (--dip-down ${options}).`);
+  new LodecastError('needs-confirmation', `${cause} Set “Dips that point down”, or give --dip-down ${options}.`);
 
 function voteOn(sheet: Sheet, dips: Float64Array): { down?: DipDown; evidence: string } {
   const holes = columnMeaning(sheet, 'hole')!.column as TextColumn;

@@ -76,10 +76,15 @@ function inputNotices(input: Encoding['inputs'][number], column: Column | undefi
   ].filter((notice) => notice !== false);
 }
 
+/** The count comes last, so that the plural phrase reads well with any. */
+export function countNotice(name: string, phrase: string, count: number): string {
+  return `${name}: ${phrase}, ${formatNumber(count, 0)} in all.`;
+}
+
 export function countNotices(estimates: Prediction[], names: string[]): string[] {
   return estimates.flatMap(({ counts }, index) =>
     Object.entries(counts ?? {}).flatMap(([phrase, count]) =>
-      count > 0 ? `${names[index]}: ${formatNumber(count, 0)} ${phrase}.` : [],
+      count > 0 ? countNotice(names[index], phrase, count) : [],
     ),
   );
 }

@@ -43,7 +43,7 @@ function findHeaderRow(grid: Grid): number {
   if (best.row >= 0) return best.row;
   throw new LodecastError(
     'bad-file',
-    `${grid.label} has no header: no row near its top names the columns. Add one, or give its number (--header-row, 0 for none).`,
+    `${grid.label} has no header: no row near its top names the columns. Add one, or give its number, 0 for none, as “Header row” or --header-row.`,
   );
 }
 
@@ -122,7 +122,7 @@ export function findLayout(grid: Grid, choices: Choices): Layout {
   if (grid.doubtfulWord) {
     ledger.noteSheet('encoding', {
       problem: `The file does not state its encoding, and some of its text reads "${grid.doubtfulWord}"`,
-      done: 'If that is garbled, import it again with its encoding, such as --encoding windows-1251 for Cyrillic',
+      done: 'If that is garbled, import it again and set “Encoding”, or give --encoding windows-1251 (for Cyrillic) or the like',
     });
   }
   let names = grid.header?.names ?? (headerRow < 0 ? grid.columns.map(() => '') : cleanRow(grid, headerRow));

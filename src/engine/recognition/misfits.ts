@@ -44,7 +44,7 @@ function collarPositions(sheet: Sheet): LodecastError | undefined {
     'bad-file',
     `In ${sheet.label} the position does not change down a hole, so it is the collar’s and not the sample’s. ` +
       'Import it together with a file of collars (hole, x, y, z, and dip and azimuth or a survey). ' +
-      `To work in plan instead, give --column ${columnMeaning(sheet, 'z')!.header.name}=number.`,
+      `To work in plan instead, set the column to number in the import form, or give --column ${columnMeaning(sheet, 'z')!.header.name}=number.`,
   );
 }
 

@@ -76,6 +76,6 @@ export function ambiguousNumber(where: string, digits: string): LodecastError {
   const [asPoint, asComma] = [valueOf(digits, 'point'), valueOf(digits, 'comma')];
   return new LodecastError(
     'needs-confirmation',
-    `${where}: "${digits}" is ${asPoint} if the decimal mark is a point and ${asComma} if it is a comma, and the file does not show which. State the decimal mark (--decimal point or --decimal comma).`,
+    `${where}: "${digits}" is ${asPoint} if the decimal mark is a point and ${asComma} if it is a comma, and the file does not show which. Set “Decimal mark”, or give --decimal point or --decimal comma.`,
   );
 }

@@ -77,7 +77,7 @@ async function readTextGrid(name: string, bytes: Uint8Array, encoding?: string):
   if (head.replace(/[^\p{Cc}]|\s/gu, '').length > 0.1 * head.length) {
     throw new LodecastError(
       'bad-file',
-      `${name} is not text. Export it as CSV or .xlsx; if it is UTF-16 text, say so (--encoding utf-16le).`,
+      `${name} is not text. Export it as CSV or .xlsx; if it is UTF-16 text, set “Encoding” to utf-16le, or give --encoding utf-16le.`,
     );
   }
   const grid = readGslib(name, text) ?? (await readDelimited(name, text));

@@ -68,7 +68,7 @@ describe('the model driver', () => {
     expect(estimates[0].estimate[0]).toBeCloseTo(1.5, 6);
     expect(estimates[0].estimate[1]).toBe(0);
     expect([...extrapolated]).toEqual([0, 1]);
-    expect(notices).toEqual(['Cu: 1 estimates below zero were raised to zero.']);
+    expect(notices).toEqual(['Cu: estimates below zero were raised to zero, 1 in all.']);
   });
 
   it('adds no metal by raising a network that swings below zero', async () => {

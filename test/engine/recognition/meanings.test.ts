@@ -23,6 +23,8 @@ it.each([
   ['Hole,From,To,SampleID,Type', 'hole from to sample control'],
   ['№ скв.,Глубина,Угол,Азимут', 'hole depth dip azimuth'],
   ['pH,Eh,δ34S,d18O,Temp,SO4,GD', '- - - - - grade -'],
+  ['Cu,gd', 'grade -'],
+  ['Cu,Gd,gd_ppm', 'grade grade grade'],
 ])('%s', (line, expected) => {
   const { meanings } = recogniseMeanings(line.split(',').map(parseHeader), []);
   expect(meanings.map((meaning) => meaning ?? '-').join(' ')).toBe(expected);

@@ -4,8 +4,9 @@ import type { Occupancy } from '@engine/blocks/occupancy';
 import { emptyProximity, measureProximity, type Proximity } from '@engine/blocks/proximity';
 import type { Context } from '@engine/context';
 import { fitModel, inputsOf, type FittedModel } from '@engine/model/fit';
+import { countNotice } from '@engine/model/predict';
 import { gather, rowsWhere } from '@shared/arrays';
-import { countOf, formatNumber } from '@shared/number-format';
+import { countOf } from '@shared/number-format';
 import { takeRows } from '@shared/table';
 import type { Domains } from './domains';
 import type { EstimateSettings } from './estimate-settings';
@@ -118,8 +119,7 @@ export async function estimateGrades(
   if (unlogged > 0)
     notices.push(`Left out: ${countOf(unlogged, 'sample')} of "${source.data.name}" in no ${settings.domain} domain.`);
   for (const { target, counts } of grades.values()) {
-    for (const [phrase, count] of counts)
-      if (count > 0) notices.push(`${target}: ${formatNumber(count, 0)} ${phrase}.`);
+    for (const [phrase, count] of counts) if (count > 0) notices.push(countNotice(target, phrase, count));
   }
   return { grades: [...grades.values()], proximity: proximity!, notices };
 }

@@ -35,7 +35,7 @@ function joiningNotices({ sheets, kind }: BuiltTable, plan: Plan): string[] {
       0,
     );
     if (fresh.length === 0 || ledger.keptCount === 0 || replaced <= ledger.keptCount) return [];
-    return `Most of ${label} is replaced by a later file, but it still gives ${countOf(ledger.keptCount, 'row')} where that has no row or no value. To drop them, import the later file with --rows replace.`;
+    return `Most of ${label} is replaced by a later file, but it still gives ${countOf(ledger.keptCount, 'row')} where that has no row or no value. To drop them, import the later file again: set “Earlier rows” to replace, or give --rows replace.`;
   });
   return [...renamed, ...outlived];
 }
@@ -53,20 +53,20 @@ export function noticesOn(plan: Plan, tables: BuiltTable[], reports: SheetReport
     for (const { column, text, count, reason, value } of specialValues) {
       if (reason !== 'negative' || value !== null || count < MANY_NEGATIVES) continue;
       notices.push(
-        `${label}, ${column}: ${text} is taken as missing in ${countOf(count, 'cell')}, since many values are lower than its size. If it is a detection limit, half of it may overstate those cells; to count them so, change its rule (--rule ${column}:${text}=half).`,
+        `${label}, ${column}: ${text} is taken as missing in ${countOf(count, 'cell')}, since many values are lower than its size. If it is a detection limit, half of it may overstate those cells; to count them so, choose “Half the limit” on the Reading tab, or give --rule ${column}:${text}=half.`,
       );
     }
     const merged = findings.filter(({ check, remedy }) => check === 'similar-codes' && remedy === 'merge');
     for (const [column, codes] of Map.groupBy(merged, (finding) => finding.column)) {
       const others = new Set(codes.map(({ problem }) => problem)).size - 1;
       notices.push(
-        `${label}, ${column}: ${codes[0].problem}, and is read as that${others > 0 ? `; so too ${countOf(others, 'other spelling')}` : ''}. If they differ, say so (lodecast check --resolve similar-codes=keep).`,
+        `${label}, ${column}: ${codes[0].problem}, and is read as that${others > 0 ? `; so too ${countOf(others, 'other spelling')}` : ''}. If they differ, choose Keep on the Checks tab, or run lodecast check --resolve similar-codes=keep.`,
       );
     }
     const alike = findings.find(({ check, setAside }) => check === 'similar-id' && setAside > 0);
     if (alike)
       notices.push(
-        `${label}: ${alike.problem}. If such ids are the same holes, say so (lodecast check --resolve similar-id=match).`,
+        `${label}: ${alike.problem}. If such ids are the same holes, choose Match on the Checks tab, or run lodecast check --resolve similar-id=match.`,
       );
     const unsurveyed = findings.filter(({ check }) => check === 'missing-survey');
     for (const [done, holes] of Map.groupBy(unsurveyed, (finding) => finding.done)) {
@@ -86,7 +86,7 @@ export function noticesOn(plan: Plan, tables: BuiltTable[], reports: SheetReport
   for (const { sheet, kind, table } of tables.some((built) => built.kind !== 'samples') ? fresh : []) {
     if (kind !== 'samples' || table !== stemOf(sheet.label) || columnMeaning(sheet, 'x')) continue;
     notices.push(
-      `${sheet.label} is kept as a flat table with no positions, apart from the drillholes. If it holds collars or laboratory results, say so (--table FILE=collars or =results), and check its headers and ids.`,
+      `${sheet.label} is kept as a flat table with no positions, apart from the drillholes. If it holds collars or laboratory results, check its headers and ids, and say so under “Tables” in the import form, or give --table FILE=collars or =results.`,
     );
   }
   const warnings = reports
@@ -106,7 +106,7 @@ export function noticesOn(plan: Plan, tables: BuiltTable[], reports: SheetReport
   }
   if (!facts.lengthUnit && tables.some(({ sheets }) => sheets.some(hasLengths))) {
     notices.push(
-      'The files do not say whether lengths are in metres or feet. No tonnes are given until you do (lodecast set --unit).',
+      'The files do not say whether lengths are in metres or feet. No tonnes are given until you say, with “Confirm units and density” or lodecast set --unit.',
     );
   }
   return notices;
