@@ -37,10 +37,13 @@ function truthOf(blocks: string, grid: Grid): Totals[] {
   const totals = CUTOFFS.map(() => ({ tonnes: 0, metal: 0 }));
   const estimated = readRows(path).filter((block) => block.Cu_pct_estimate !== '');
   for (const row of new Map(estimated.map((block) => [[block.i, block.j, block.k].join(), block])).values()) {
+    // Well below the ground, what cuts a block is the base of the drilling, so its upper part counts.
+    const isDeep = Number(row.z) + 2 * grid.size[2] < deposit.groundAt(Number(row.x), Number(row.y));
+    const lowest = isDeep ? grid.size[2] * (0.5 - Number(row.below_ground ?? row.fraction)) : -Infinity;
     const parts = new Map<string, { count: number; sum: number }>();
     for (let at = 0; at < offsets.length; at += 3) {
       const [x, y, z] = [Number(row.x) + offsets[at], Number(row.y) + offsets[at + 1], Number(row.z) + offsets[at + 2]];
-      if (z > deposit.groundAt(x, y)) continue;
+      if (z > deposit.groundAt(x, y) || offsets[at + 2] < lowest) continue;
       const rock = values['by-rock'] ? deposit.rockAt(x, y, z) : '';
       const { count, sum } = parts.get(rock) ?? { count: 0, sum: 0 };
       parts.set(rock, { count: count + 1, sum: sum + deposit.gradeAt(x, y, z) });

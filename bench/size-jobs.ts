@@ -38,6 +38,8 @@ export const composites = once(async () => {
     project,
     '--model',
     'nearest',
+    '--size',
+    '20,20,20',
     '--points',
     '1,1,1',
     '--as',

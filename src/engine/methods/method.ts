@@ -43,7 +43,7 @@ export interface Prediction {
   upper?: Float64Array;
   /** Further values for each row, which are passed on unscaled: `slope`, `efficiency`. */
   extras?: Record<string, Float64Array>;
-  /** How often something had to be adjusted, keyed by a phrase that follows a number: "systems were regularised". */
+  /** How often something had to be adjusted, keyed by a plural phrase: "systems were regularised". */
   counts?: Record<string, number>;
 }
 
