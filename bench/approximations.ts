@@ -2,20 +2,21 @@
 import { dirname, join } from 'node:path';
 import { axesOf } from '@engine/geostats/ellipsoid';
 import { binsOf, directionalSums, MOST_PAIRS } from '@engine/geostats/experimental';
+import type { Bin } from '@engine/geostats/pair-sums';
 import { interleave } from '@engine/geostats/samples';
 import anfis from '@engine/methods/anfis';
 import { fitAnfis } from '@engine/methods/anfis/model';
 import type { Method } from '@engine/methods/method';
 import { methodNamed } from '@engine/methods/registry';
-import { fitModel } from '@engine/model/fit';
+import { fitModel, type FittedModel } from '@engine/model/fit';
 import { predictTable } from '@engine/model/predict';
 import { gather, rowsWhere } from '@shared/arrays';
 import type { Settings } from '@shared/items';
-import { formatNumber } from '@shared/number-format';
+import { countOf, formatNumber } from '@shared/number-format';
 import { numberColumn, tableOf, takeRows, textColumn } from '@shared/table';
 import { readRows } from './accuracy-support';
-import { DEPOSITS, walks } from './size-product';
-import { command, once } from './size-support';
+import { DEPOSITS } from './size-product';
+import { command, once, prepare } from './size-support';
 import { context, markdownTable, rmse, secondsText, timed } from './speed-support';
 
 interface Outcome {
@@ -36,7 +37,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 /** The tenfold deposit's composites, less every tenth hole, which is held out. */
 const composites = once(async (scale) => {
-  const [{ project }] = await walks.tenfold(scale);
+  const { project } = await prepare(DEPOSITS.tenfold, scale);
   const file = join(dirname(project), 'composites.csv');
   await command('export', project, 'data', '--out', file);
   const rows = readRows(file).filter((row) => row[target] !== '');
@@ -64,6 +65,15 @@ const composites = once(async (scale) => {
   };
 });
 
+/** What a fit says of its own short cuts. */
+function remarksOn(method: Method, { members: [{ state, encoding }] }: FittedModel): string[] {
+  return method.describe(state, encoding).flatMap((panel) => {
+    if (panel.type === 'notice' && panel.tone === 'warning') return 'stopped at the limit of work';
+    const centres = panel.type === 'facts' && panel.facts.find(({ label }) => label === 'Pattern units');
+    return centres ? `${formatNumber(Number(centres.value), 0)} centres` : [];
+  });
+}
+
 function fitting(
   id: string,
   exact: { method?: Method; settings?: Settings },
@@ -72,11 +82,11 @@ function fitting(
     const { train, groups, test, measured } = await composites(scale);
     async function score({ method = methodNamed(id), settings }: typeof exact): Promise<Outcome & { error: number }> {
       const request = { method, settings, table: train, groups, inputs: [...AXES], targets: [target], seed: 1 };
-      const [seconds, { estimates }] = await timed(1, async () =>
-        predictTable(method, await fitModel(request, context), test, context),
-      );
+      const [training, model] = await timed(1, () => fitModel(request, context));
+      const [estimating, { estimates }] = await timed(1, () => predictTable(method, model, test, context));
+      const seconds = training + estimating;
       const error = rmse(estimates[0].estimate, measured);
-      return { seconds, error, figure: `RMSE ${error.toPrecision(4)}` };
+      return { seconds, error, figure: [`RMSE ${error.toPrecision(4)}`, ...remarksOn(method, model)].join(', ') };
     }
     const [usual, whole] = [await score({}), await score(exact)];
     const work = `\`${id}\`: tune and fit ${formatNumber(train.rowCount, 0)} rows, and estimate the rest`;
@@ -91,16 +101,20 @@ async function variograms(scale: number): Promise<Approximation[]> {
     values: columns[3].values,
     groups: holes,
   };
-  async function count(mostPairs: number): Promise<Outcome & { gammas: number[] }> {
+  async function count(mostPairs: number): Promise<Outcome & { bins: Bin[] }> {
     const [seconds, { sums, variance, stride }] = await timed(1, () =>
       directionalSums(samples, { lag: 20, lagCount: 15 }, { axes: axesOf([0, 0, 0]), tolerance: 22.5 }, mostPairs),
     );
-    const gammas = sums.flatMap((each) => binsOf(each, variance)).map(({ variogram }) => variogram);
-    return { seconds, gammas, figure: stride === 1 ? 'every pair' : `one pair in ${stride}` };
+    const bins = sums.flatMap((each) => binsOf(each, variance));
+    return { seconds, bins, figure: stride === 1 ? 'every pair' : `one pair in ${stride}` };
   }
   const [usual, exact] = [await count(MOST_PAIRS), await count(Infinity)];
-  const gaps = exact.gammas.map((gamma, bin) => Math.abs(usual.gammas[bin] / gamma - 1)).filter(Number.isFinite);
-  const loss = `${percent(gaps.toSorted((one, other) => one - other)[gaps.length >> 1])} at the median lag, ${percent(Math.max(...gaps))} at the worst`;
+  const gaps = usual.bins
+    .map(({ variogram, pairs }, bin) => ({ gap: Math.abs(variogram / exact.bins[bin].variogram - 1), pairs }))
+    .filter(({ pairs }) => pairs > 0)
+    .sort((one, other) => one.gap - other.gap);
+  const [median, worst] = [gaps[gaps.length >> 1], gaps.at(-1)!];
+  const loss = `${percent(median.gap)} at the median lag; ${percent(worst.gap)} at the worst, of ${countOf(worst.pairs, 'pair')}`;
   return [{ work: `Variograms of ${formatNumber(holes.length, 0)} rows: 3 directions, 15 lags`, usual, exact, loss }];
 }
 

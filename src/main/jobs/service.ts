@@ -16,7 +16,8 @@ import type { Channel, Host, Service } from './protocol';
 import { performOperation } from './run-job';
 import { loadTensorFlow } from './tensorflow';
 
-const PROGRESS_MILLISECONDS = 100;
+/** A long job reports less often: without a graphics card, ten redraws a second take half a core from it. */
+const progressMilliseconds = (elapsed: number): number => Math.min(1000, Math.max(100, elapsed / 4));
 
 const entryOf = ({ name, title, help }: Operation): OperationEntry => ({ name, title, help });
 
@@ -26,6 +27,7 @@ export function serve(channel: Channel, threading: Pick<Services, 'threads' | 'm
   const readerOf = (state: ProjectState): ProjectReader => new ProjectReader(state, loadPart);
 
   function jobServices(choice: BackendChoice): Services {
+    const startedAt = performance.now();
     let [reportedAt, furthest] = [-Infinity, 0];
     let currentStage: string | undefined;
     let loading: ReturnType<typeof loadTensorFlow> | undefined;
@@ -34,7 +36,7 @@ export function serve(channel: Channel, threading: Pick<Services, 'threads' | 'm
       progress(fraction, stage = currentStage) {
         furthest = Math.min(1, Math.max(furthest, fraction || 0));
         currentStage = stage;
-        if (performance.now() - reportedAt < PROGRESS_MILLISECONDS) return;
+        if (performance.now() - reportedAt < progressMilliseconds(performance.now() - startedAt)) return;
         reportedAt = performance.now();
         void host.progress(furthest, stage);
       },

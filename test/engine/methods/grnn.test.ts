@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { createContext } from '@engine/context';
 import anfis from '@engine/methods/anfis';
 import grnn from '@engine/methods/grnn';
-import { finestClusters, publishedRadius } from '@engine/methods/grnn/clustering';
+import { clustersWithinSigma, publishedRadius } from '@engine/methods/grnn/clustering';
 import { sigmaScorer } from '@engine/methods/grnn/tuning';
 import type { Method } from '@engine/methods/method';
 import { fitModel } from '@engine/model/fit';
@@ -41,7 +41,7 @@ describe('grnn', () => {
 
   it('clusters a large table down to a limit, with every row within the radius of its centre', () => {
     const inputs = randomInputs(3000, 2, 1);
-    const { radius, centreOf } = finestClusters(inputs, 'euclidean', 300);
+    const { radius, centreOf } = clustersWithinSigma(inputs, 'euclidean', Float64Array.of(0.25, 0.25), 300)!;
     expect(new Set(centreOf).size).toBeGreaterThan(100);
     expect(new Set(centreOf).size).toBeLessThanOrEqual(300);
     const gaps = mapRows(inputs, ([a, b], row) =>
@@ -117,3 +117,20 @@ it.each([[grnn, {}], ...shapes.map((shape) => [anfis, { shape, sets: 3, epochs: 
     expect(Math.abs(estimates[0].estimate[2] - 1.5)).toBeLessThan(0.61);
   },
 );
+
+it('merges the rows of a large table only where the smoothing hides it', async () => {
+  const inputs = randomInputs(61_000, 2, 1);
+  const data = trainingSet(
+    inputs,
+    mapRows(inputs, ([a, b]) => Math.sin(4 * a) + b * b),
+  );
+  const queries = randomInputs(200, 2, 2);
+  const [merged, whole, sharp] = [
+    await fitted(grnn, data, { sigma: 0.05 }),
+    await fitted(grnn, data, { sigma: 0.05, clusters: 'never' }),
+    await fitted(grnn, data, { sigma: 0.0001 }),
+  ];
+  expect(merged.state.patterns.counts.length).toBeLessThan(6100);
+  expect(largestGap(await merged.estimate(queries), await whole.estimate(queries))).toBeLessThan(0.02);
+  expect(sharp.state.patterns.counts).toHaveLength(61_000);
+});

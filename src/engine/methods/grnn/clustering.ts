@@ -1,7 +1,8 @@
 import { gather, rowsWhere } from '@shared/arrays';
 import { PointSet } from '../../kernels/point-set';
 import { roundUp } from '../../numeric/kernel-memory';
-import { someRows, spreadOf } from '../../tuning/held-out';
+import { someRows } from '../../tuning/held-out';
+import { shrinkBy } from '../../tuning/stretches';
 import type { Inputs } from '../method';
 import { type Distance, measureOf, type Patterns } from './smoothing';
 
@@ -53,12 +54,18 @@ export function publishedRadius(inputs: Inputs, distance: Distance, seed: number
   return least + (inputs.rows < 50 ? 0.05 : 0.1) * (greatest - least);
 }
 
-/** The finest clusters, in steps of 1.5 in radius, that number no more than `most`. */
-export function finestClusters(inputs: Inputs, distance: Distance, most: number): Clusters {
-  for (let radius = spreadOf(inputs) / 200; ; radius *= 1.5) {
-    const clusters = clusterRows(inputs, distance, radius, most);
-    if (clusters) return clusters;
-  }
+/** Rows this near one another, counted in σ, weigh nearly alike from anywhere. */
+const NEAR_IN_SIGMAS = 0.5;
+
+/** Merges only what the smoothing would blur anyway, or nothing if that leaves more than `most` centres. */
+export function clustersWithinSigma(
+  inputs: Inputs,
+  distance: Distance,
+  sigmas: Float64Array,
+  most: number,
+): Clusters | undefined {
+  const clusters = clusterRows({ ...inputs, values: shrinkBy(inputs.values, sigmas) }, distance, NEAR_IN_SIGMAS, most);
+  return clusters && { ...clusters, radius: NEAR_IN_SIGMAS * Math.min(...sigmas) };
 }
 
 export function patternsOf(inputs: Inputs, target: Float64Array, centreOf: Int32Array): Patterns {

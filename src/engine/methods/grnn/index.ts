@@ -5,7 +5,7 @@ import type { Panel } from '@shared/panels';
 import type { Encoding } from '../../model/encoding';
 import { curvePanels, curveSchema } from '../../tuning/curve';
 import { defineMethod, type TrainingSet } from '../method';
-import { clusterRows, type Clusters, finestClusters, patternsOf, publishedRadius } from './clustering';
+import { clusterRows, type Clusters, clustersWithinSigma, patternsOf, publishedRadius } from './clustering';
 import { distanceSchema, patternsSchema, smoother } from './smoothing';
 import { sigmaScorer, tuneSigmas } from './tuning';
 
@@ -29,7 +29,7 @@ const settingsSchema = z.object({
   }),
   clusters: field(z.enum(['when-large', 'always', 'never']).default('when-large'), {
     title: 'Cluster form',
-    help: 'Merges nearby rows in one pass, which makes estimating quicker. "when-large" keeps at most 60,000 centres.',
+    help: 'Merges nearby rows in one pass, which makes estimating quicker. "when-large" does so past 60,000 rows, where that costs little accuracy.',
     advanced: true,
   }),
   radius: field(z.number().nonnegative().optional(), {
@@ -48,14 +48,13 @@ const stateSchema = z.object({
   curves: z.array(curveSchema),
 });
 
-function clustersOf(
+/** The clusters that the user asks for. They are made before tuning, as published. */
+function chosenClusters(
   { inputs, seed }: TrainingSet,
   { clusters, radius, distance }: z.infer<typeof settingsSchema>,
 ): Clusters | undefined {
-  if (clusters === 'never') return undefined;
-  if (clusters === 'always' || radius !== undefined)
-    return clusterRows(inputs, distance, radius ?? publishedRadius(inputs, distance, seed));
-  return inputs.rows > MOST_PATTERNS ? finestClusters(inputs, distance, MOST_PATTERNS) : undefined;
+  if (clusters === 'never' || (clusters !== 'always' && radius === undefined)) return undefined;
+  return clusterRows(inputs, distance, radius ?? publishedRadius(inputs, distance, seed));
 }
 
 function describe(
@@ -108,13 +107,23 @@ export default defineMethod({
   state: stateSchema,
   async fit(data, settings, context) {
     const { distance, sigma } = settings;
-    const clusters = clustersOf(data, settings);
-    const centreOf = clusters?.centreOf ?? rowsWhere(data.inputs.rows);
-    const fitted = { patterns: patternsOf(data.inputs, data.targets[0], centreOf), distance, radius: clusters?.radius };
-    if (sigma) return { ...fitted, sigmas: new Float64Array(data.inputs.width).fill(sigma), curves: [] };
-    const score = sigmaScorer(data, distance, centreOf, context);
-    const { sigmas, curve } = await tuneSigmas(data, score, settings.sigmaPerInput, context.within(0, 1, 'Tuning'));
-    return { ...fitted, sigmas, curves: [curve] };
+    const { inputs } = data;
+    const everyRow = rowsWhere(inputs.rows);
+    let clusters = chosenClusters(data, settings);
+    const tuned = sigma
+      ? { sigmas: new Float64Array(inputs.width).fill(sigma), curve: undefined }
+      : await tuneSigmas(
+          data,
+          sigmaScorer(data, distance, clusters?.centreOf ?? everyRow, context),
+          settings.sigmaPerInput,
+          context.within(0, 1, 'Tuning'),
+        );
+    const { sigmas, curve } = tuned;
+    if (!clusters && settings.clusters === 'when-large' && inputs.rows > MOST_PATTERNS) {
+      clusters = clustersWithinSigma(inputs, distance, sigmas, MOST_PATTERNS);
+    }
+    const patterns = patternsOf(inputs, data.targets[0], clusters?.centreOf ?? everyRow);
+    return { patterns, distance, radius: clusters?.radius, sigmas, curves: curve ? [curve] : [] };
   },
   predictor: ({ patterns, sigmas, distance }) => ({
     points(inputs) {
