@@ -48,9 +48,9 @@ export const composites = once(async () => {
   return { project, volume: value.grid.size.reduce((product, side) => product * side, value.blocks) };
 });
 
-/** The size of which this many cubes fill a volume. */
+/** The size of cube that fills a volume with this many, and 1% more so that rounding leaves no fewer. */
 export const sizeFor = (volume: number, count: number): string =>
-  new Array<string>(3).fill(Math.cbrt(volume / count).toPrecision(3)).join();
+  new Array<string>(3).fill(Math.cbrt(volume / (1.01 * count)).toPrecision(4)).join();
 
 /** Fills that volume with about `count` cubes, at the default search and discretisation. */
 async function fillWithBlocks(
