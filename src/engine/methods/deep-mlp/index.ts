@@ -77,7 +77,7 @@ function describe({ layout, members, sizes }: State, encoding: Encoding): Panel[
 export default defineMethod({
   id: 'deep-mlp',
   title: 'Deep perceptron',
-  description: 'Several layers of ReLU units on TensorFlow, for tables or for the pixels of photographs.',
+  description: 'Several layers of ReLU units, for tables or for the pixels of photographs.',
   settings: settingsSchema,
   presets: {
     'ore-photo': {
